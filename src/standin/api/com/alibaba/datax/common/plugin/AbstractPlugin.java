@@ -1,0 +1,26 @@
+package com.alibaba.datax.common.plugin;
+
+import com.alibaba.datax.common.util.Configuration;
+
+/** The life cycle that jobs and tasks share. */
+public abstract class AbstractPlugin {
+  private Configuration parameters;
+
+  public Configuration getPluginJobConf() {
+    return parameters;
+  }
+
+  public void setPluginJobConf(Configuration parameters) {
+    this.parameters = parameters;
+  }
+
+  public void preCheck() {}
+
+  public abstract void init();
+
+  public void prepare() {}
+
+  public void post() {}
+
+  public abstract void destroy();
+}
