@@ -1,0 +1,62 @@
+package com.alibaba.datax.plugin.writer.milvuswriter.config;
+
+import com.google.common.base.Strings;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Where Milvus listens. */
+public final class Endpoint {
+  private static final int MILVUS_PORT = 19_530;
+  private static final int HTTPS_PORT = 443;
+  private static final Pattern FORM =
+      Pattern.compile(
+          "(?i)(?:(?<scheme>https?|tcp|grpc)://)?(?<host>[a-z0-9.-]+|\\[[0-9a-f:.]+])"
+              + "(?::(?<port>\\d{1,5}))?(?:/(?<database>\\w*)/?)?");
+
+  public final String host;
+  public final int port;
+  public final boolean secure;
+
+  /** The URL's path, which names a database; often empty. */
+  final String database;
+
+  private Endpoint(String host, int port, boolean secure, String database) {
+    this.host = host;
+    this.port = port;
+    this.secure = secure;
+    this.database = database;
+  }
+
+  static Endpoint read(Section job, boolean tlsConfigured) {
+    String text = job.requiredText("endpoint");
+    Matcher url = FORM.matcher(text);
+    if (!url.matches()) {
+      if (!text.isEmpty()) {
+        // Not quoted: a malformed URL may hold a password.
+        job.error(
+            "endpoint",
+            "must be one http(s)://host:port or host:port, with no user name in it and no _ in the"
+                + " host");
+      }
+      return new Endpoint("", 0, false, "");
+    }
+    String scheme = url.group("scheme");
+    boolean https = "https".equalsIgnoreCase(scheme);
+    int defaultPort = https ? HTTPS_PORT : MILVUS_PORT;
+    int port = url.group("port") == null ? defaultPort : Integer.parseInt(url.group("port"));
+    if (port < 1 || port > 0xFFFF) {
+      job.error("endpoint", "has port " + port + "; ports run from 1 to 65535");
+    }
+    if (tlsConfigured && scheme != null && !https) {
+      job.error("tls", "needs an https:// endpoint, not " + scheme + "://");
+    }
+    boolean secure = https || (scheme == null && (tlsConfigured || port == HTTPS_PORT));
+    return new Endpoint(
+        url.group("host"), port, secure, Strings.nullToEmpty(url.group("database")));
+  }
+
+  @Override
+  public String toString() {
+    return (secure ? "https://" : "http://") + host + ":" + port;
+  }
+}

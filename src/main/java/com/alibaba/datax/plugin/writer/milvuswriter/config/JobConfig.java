@@ -1,0 +1,218 @@
+package com.alibaba.datax.plugin.writer.milvuswriter.config;
+
+import com.alibaba.fastjson2.JSON;
+import com.google.common.collect.ImmutableList;
+import io.milvus.grpc.ConsistencyLevel;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The writer's parameters, checked against each other. Empty text means unset. */
+public final class JobConfig {
+  static final ImmutableList<String> KEYS =
+      ImmutableList.of(
+          "endpoint",
+          "token",
+          "accessKey",
+          "tokenEnv",
+          "username",
+          "password",
+          "tls",
+          "database",
+          "collection",
+          "partition",
+          "column",
+          "schemaCreateMode",
+          "writeMode",
+          "batchSize",
+          "batchByteSize",
+          "connectTimeoutMs",
+          "requestTimeoutMs",
+          "retryTimeoutMs",
+          "swapMaxDirtyRows",
+          "splitByKey",
+          "dirtyFile",
+          "enableDynamicSchema",
+          "shards",
+          "consistencyLevel",
+          "properties",
+          "functions",
+          "load");
+
+  /** DataWorks exports the first four, and DataX adds the last. */
+  private static final ImmutableList<String> TOLERATED =
+      ImmutableList.of("datasource", "envType", "columnMapping", "type", "dryRun");
+
+  private static final ImmutableList<ConsistencyLevel> LEVELS =
+      ImmutableList.of(
+          ConsistencyLevel.Strong,
+          ConsistencyLevel.Bounded,
+          ConsistencyLevel.Session,
+          ConsistencyLevel.Eventually);
+
+  private static final String ALL_COLUMNS = "*";
+  private static final int MIB = 1 << 20;
+
+  public final ConnectionSpec connection;
+  public final String collection;
+  public final String partition;
+
+  /** Empty for {@code ["*"]}. */
+  public final List<ColumnSpec> columns;
+
+  public final SchemaMode schemaMode;
+  public final WriteMode writeMode;
+  public final int batchSize;
+  public final int batchByteSize;
+  public final int swapMaxDirtyRows;
+  public final String dirtyFile;
+  public final boolean enableDynamicSchema;
+
+  /** 0 leaves the number to Milvus. */
+  public final int shards;
+
+  public final @Nullable ConsistencyLevel consistencyLevel;
+  public final Map<String, String> properties;
+  public final List<FunctionSpec> functions;
+  public final boolean load;
+  private final boolean splitByKey;
+
+  private JobConfig(Section job, Map<String, String> environment) {
+    connection = new ConnectionSpec(job, environment);
+    collection = job.requiredText("collection");
+    partition = job.text("partition");
+    columns = readColumns(job);
+    schemaMode =
+        job.choice(
+            "schemaCreateMode", Arrays.asList(SchemaMode.values()), SchemaMode.CREATE_IF_NOT_EXIST);
+    writeMode = job.choice("writeMode", Arrays.asList(WriteMode.values()), WriteMode.UPSERT);
+    batchSize = job.integer("batchSize", 1024, 1, Integer.MAX_VALUE);
+    batchByteSize = job.integer("batchByteSize", 8 * MIB, 1, 512 * MIB);
+    swapMaxDirtyRows = job.integer("swapMaxDirtyRows", 0, 0, Integer.MAX_VALUE);
+    splitByKey = job.flag("splitByKey");
+    dirtyFile = job.text("dirtyFile");
+    enableDynamicSchema =
+        job.has("enableDynamicSchema")
+            ? job.flag("enableDynamicSchema")
+            : columns.stream().anyMatch(column -> column.dynamic);
+    shards = job.integer("shards", 0, 1, 1024);
+    consistencyLevel = job.choice("consistencyLevel", LEVELS);
+    properties = job.parameters("properties");
+    functions = readFunctions(job);
+    load = job.flag("load");
+    checkNames(job);
+    checkModes(job);
+  }
+
+  /**
+   * Reads the writer's {@code parameter} object.
+   *
+   * @param findings receives the warnings
+   * @throws ConfigException with every mistake
+   */
+  public static JobConfig parse(String json, Map<String, String> environment, Findings findings) {
+    JobConfig config =
+        new JobConfig(
+            new Section("", JSON.parseObject(json), KEYS, TOLERATED, findings), environment);
+    if (findings.hasErrors()) {
+      throw new ConfigException(findings.report("The milvuswriter parameters need fixing:"));
+    }
+    return config;
+  }
+
+  /** Tasks run side by side, so a change feed keeps its order only if no key spans two. */
+  public void checkTaskCount(int tasks) {
+    if (tasks > 1 && hasDeleteMarker() && !splitByKey) {
+      throw new ConfigException(
+          "deleteWhen needs each key's changes in order, but the reader split the job into "
+              + tasks
+              + " tasks. Read with one task, or set splitByKey to true if no key spans two tasks.");
+    }
+  }
+
+  public boolean hasDeleteMarker() {
+    return columns.stream().anyMatch(column -> !column.deleteWhen.isEmpty());
+  }
+
+  private static List<ColumnSpec> readColumns(Section job) {
+    List<?> entries = job.list("column");
+    if (entries.isEmpty()) {
+      job.error("column", "is required");
+    }
+    ImmutableList.Builder<ColumnSpec> columns = ImmutableList.builder();
+    for (int i = 0; i < entries.size(); i++) {
+      Object entry = entries.get(i);
+      Object json = entry instanceof String ? Collections.singletonMap("name", entry) : entry;
+      ColumnSpec column =
+          new ColumnSpec(
+              job.element("column[" + i + "]", json, ColumnSpec.KEYS, ImmutableList.of()));
+      if (!column.name.equals(ALL_COLUMNS)) {
+        columns.add(column);
+      } else if (entries.size() > 1) {
+        job.error("column", "takes \"*\" only as its single entry");
+      }
+    }
+    return columns.build();
+  }
+
+  private static List<FunctionSpec> readFunctions(Section job) {
+    List<?> entries = job.list("functions");
+    return IntStream.range(0, entries.size())
+        .mapToObj(
+            i ->
+                job.element(
+                    "functions[" + i + "]", entries.get(i), FunctionSpec.KEYS, ImmutableList.of()))
+        .map(FunctionSpec::new)
+        .collect(ImmutableList.toImmutableList());
+  }
+
+  private void checkNames(Section job) {
+    if (!collection.matches("([A-Za-z_]\\w{0,254})?")) {
+      job.error(
+          "collection",
+          "is \""
+              + collection
+              + "\"; it takes one name of up to 255 letters, digits and _, not starting with a"
+              + " digit");
+    }
+    if (!partition.matches("[\\w-]{0,255}")) {
+      job.error(
+          "partition",
+          "is \"" + partition + "\"; it takes one name of up to 255 letters, digits, _ and -");
+    }
+    Set<String> names = new HashSet<>();
+    for (ColumnSpec column : columns) {
+      if (column.isStored() && !column.name.isEmpty() && !names.add(column.name)) {
+        job.error("column", "lists " + column.name + " twice");
+      }
+    }
+  }
+
+  private void checkModes(Section job) {
+    if (schemaMode == SchemaMode.SWAP && !partition.isEmpty()) {
+      job.error(
+          "partition",
+          "cannot go with schemaCreateMode swap, which would leave readers without the other"
+              + " partitions");
+    }
+    if (schemaMode.startsEmpty() && writeMode.needsExistingRows()) {
+      job.error(
+          "writeMode",
+          writeMode
+              + " cannot go with schemaCreateMode "
+              + schemaMode
+              + ", which would first discard every row");
+    }
+    if (hasDeleteMarker() && (writeMode == WriteMode.INSERT || writeMode == WriteMode.DELETE)) {
+      job.error("writeMode", writeMode + " cannot go with deleteWhen; use upsert or update");
+    }
+    if (columns.stream().filter(column -> !column.deleteWhen.isEmpty()).count() > 1) {
+      job.error("column", "has deleteWhen more than once");
+    }
+  }
+}
