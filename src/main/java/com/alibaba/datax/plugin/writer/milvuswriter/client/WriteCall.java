@@ -1,0 +1,8 @@
+package com.alibaba.datax.plugin.writer.milvuswriter.client;
+
+/** The calls that change rows. */
+public enum WriteCall {
+  INSERT,
+  UPSERT,
+  DELETE
+}
