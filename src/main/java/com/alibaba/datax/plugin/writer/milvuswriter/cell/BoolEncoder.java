@@ -1,0 +1,54 @@
+package com.alibaba.datax.plugin.writer.milvuswriter.cell;
+
+import com.alibaba.datax.common.element.Column;
+import java.math.BigInteger;
+
+/** Bool. */
+final class BoolEncoder extends ElementEncoder {
+  private static final String[] TRUE_WORDS = {"true", "t", "1", "yes", "y", "1.0"};
+  private static final String[] FALSE_WORDS = {"false", "f", "0", "no", "n", "0.0"};
+
+  BoolEncoder(Field field, Workspace work) {
+    super(field, work);
+  }
+
+  @Override
+  boolean encode(Column cell, WireBuffer out) throws DirtyCell {
+    Object raw = cell.getRawData();
+    if (raw instanceof Boolean) {
+      out.putByte((Boolean) raw ? 1 : 0);
+    } else if (raw instanceof BigInteger) {
+      out.putByte(Math.abs(((BigInteger) raw).signum()));
+    } else {
+      return super.encode(cell, out);
+    }
+    return true;
+  }
+
+  @Override
+  void encodeText(WireBuffer out) throws DirtyCell {
+    out.putByte(parse(work.text));
+  }
+
+  @Override
+  void encodeElement(WireBuffer out) throws DirtyCell {
+    CellText word = work.elements.next(true);
+    word.trim();
+    out.putByte(parse(word));
+  }
+
+  private static int parse(CellText word) throws DirtyCell {
+    for (int i = 0; i < TRUE_WORDS.length; i++) {
+      if (word.isIgnoringCase(TRUE_WORDS[i])) {
+        return 1;
+      }
+      if (word.isIgnoringCase(FALSE_WORDS[i])) {
+        return 0;
+      }
+    }
+    if (word.is(Numpy.TRUE) || word.is(Numpy.FALSE)) {
+      return word.is(Numpy.TRUE) ? 1 : 0;
+    }
+    throw new DirtyCell(word.excerpt(word.start) + " is none of true/false, t/f, 1/0, yes/no, y/n");
+  }
+}

@@ -1,0 +1,53 @@
+package com.alibaba.datax.plugin.writer.milvuswriter.cell;
+
+import com.alibaba.datax.common.element.Column;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tells whether a cell holds one of the {@code deleteWhen} values. */
+public final class DeleteMarker {
+  private final Workspace work;
+  private final Set<String> values = new HashSet<>();
+
+  public DeleteMarker(List<String> deleteWhen, Workspace work) {
+    this.work = work;
+    for (String value : deleteWhen) {
+      try {
+        work.text.load(value);
+        values.add(meaning());
+      } catch (DirtyCell notANumber) {
+        values.add(value);
+      }
+    }
+  }
+
+  public boolean matches(@Nullable Column cell) throws DirtyCell {
+    if (cell == null || cell.getRawData() == null) {
+      return values.contains("");
+    }
+    Object raw = cell.getRawData();
+    // MySQL's BIT(1), selected as binary.
+    if (raw instanceof byte[] && ((byte[]) raw).length == 1 && (((byte[]) raw)[0] & ~1) == 0) {
+      return values.contains(String.valueOf(((byte[]) raw)[0]));
+    }
+    work.text.load(cell);
+    return values.contains(meaning());
+  }
+
+  /** Readers give one flag as true, True, 1 or 1.0, so those are the same. Other text is exact. */
+  private String meaning() throws DirtyCell {
+    CellText text = work.text;
+    text.trim();
+    if (text.spellsNull()) {
+      return "";
+    }
+    if (text.isIgnoringCase("true") || text.isIgnoringCase("false")) {
+      return text.isIgnoringCase("true") ? "1" : "0";
+    }
+    return work.number.scanAll()
+        ? work.number.toBigDecimal().stripTrailingZeros().toString()
+        : text.toString();
+  }
+}

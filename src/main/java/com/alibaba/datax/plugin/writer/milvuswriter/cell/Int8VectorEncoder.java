@@ -1,0 +1,13 @@
+package com.alibaba.datax.plugin.writer.milvuswriter.cell;
+
+/** Int8Vector. */
+final class Int8VectorEncoder extends DenseVectorEncoder {
+  Int8VectorEncoder(Field field, Workspace work) {
+    super(field, work, field.dimension, 1);
+  }
+
+  @Override
+  void put(Decimal number, WireBuffer out) throws DirtyCell {
+    out.putByte((int) number.toLong(Byte.MIN_VALUE, Byte.MAX_VALUE));
+  }
+}

@@ -1,0 +1,277 @@
+package com.alibaba.datax.plugin.writer.milvuswriter.cell;
+
+import java.nio.CharBuffer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The one list tokenizer: brackets, separators, and numbers in their quotes or wrappers. {@link
+ * TextElements} adds the rules for text. The first separator settles what the others must be.
+ */
+final class ListScanner {
+  static final char HIVE = 2;
+  static final char BARE = 0;
+
+  private static final char HIVE_PAIR = 3;
+  private static final char SPACE = ' ';
+
+  /** Not characters, so that they never equal one. */
+  private static final int UNDECIDED = -1;
+
+  private static final int SPLITTER = -2;
+
+  private static final String OPENING = "[{(";
+  private static final String CLOSING = "]})";
+
+  /** PostgreSQL prints the bounds of an array that does not start at 1. */
+  private static final Pattern BOUNDS = Pattern.compile("\\[-?\\d+:-?\\d+]=(?=\\{)");
+
+  final CellText text;
+  final Decimal number;
+
+  /** The opening bracket, or {@link #BARE}. */
+  char bracket;
+
+  int at;
+  private String splitter = "";
+  private int separator;
+  private boolean more;
+
+  ListScanner(CellText text) {
+    this.text = text;
+    number = new Decimal(text);
+  }
+
+  /** Starts on the trimmed text, and narrows that to the inside of its brackets. */
+  void open(String customSplitter) throws DirtyCell {
+    splitter = customSplitter;
+    separator = splitter.isEmpty() ? UNDECIDED : SPLITTER;
+    stripBrackets();
+    at = text.start;
+    if (bracket != BARE) {
+      skipSpace();
+    }
+    more = at < text.end;
+  }
+
+  private void stripBrackets() throws DirtyCell {
+    char[] chars = text.chars;
+    if (chars[text.start] == '[' && chars[text.end - 1] == '}') {
+      Matcher bounds = BOUNDS.matcher(CharBuffer.wrap(chars, text.start, text.length()));
+      text.start += bounds.lookingAt() ? bounds.end() : 0;
+    }
+    bracket = chars[text.start];
+    if (!isOpening(bracket)) {
+      bracket = BARE;
+    } else if (text.length() > 1 && chars[text.end - 1] == closing(bracket)) {
+      text.start++;
+      text.end--;
+      // Python writes a tuple of one as (1,).
+      if (bracket == '(' && text.length() > 1 && chars[text.end - 1] == ',') {
+        text.end--;
+      }
+    } else if (text.indexOf(HIVE, text.start) >= 0
+        && text.indexOf(closing(bracket), text.start) >= 0) {
+      bracket = BARE;
+    } else {
+      throw new DirtyCell(
+          "starts with "
+              + bracket
+              + " but does not end with "
+              + closing(bracket)
+              + "; if a CSV cut it at a comma, quote the cell");
+    }
+  }
+
+  static boolean isOpening(char c) {
+    return OPENING.indexOf(c) >= 0;
+  }
+
+  static char closing(char opening) {
+    return CLOSING.charAt(OPENING.indexOf(opening));
+  }
+
+  boolean hasNext() {
+    return more;
+  }
+
+  /** Reads the next element into {@link #number}. */
+  Decimal nextNumber() throws DirtyCell {
+    readNumber();
+    endElement();
+    return number;
+  }
+
+  /** Reads a number, leaving what follows it. */
+  void readNumber() throws DirtyCell {
+    char first = text.chars[at];
+    int begin = at;
+    boolean dressed = first == '"' || first == '\'' || first == 'n';
+    char close = dressed ? undress() : BARE;
+    int stop = number.scan(at);
+    if (stop == at) {
+      throw notANumber(begin);
+    }
+    at = stop;
+    if (dressed) {
+      expect(close);
+    }
+  }
+
+  /** Steps into a quote or a numpy wrapper, and returns the character that must close it. */
+  private char undress() {
+    char first = text.chars[at];
+    if (first == 'n') {
+      at = Numpy.skipWrapper(text, at);
+      return ')';
+    }
+    at = text.skipSpace(at + 1);
+    return first;
+  }
+
+  /**
+   * Reads the index of a sparse pair and the sign after it. Then {@link #readPairValue} must
+   * follow.
+   *
+   * @return the quote that encloses the whole pair, or {@link #BARE}
+   */
+  char readPairIndex() throws DirtyCell {
+    char quote = text.chars[at];
+    if (Quotes.isQuote(quote)) {
+      at++;
+    } else {
+      quote = BARE;
+    }
+    readNumber();
+    if (quote != BARE && text.chars[at] == quote) {
+      at++;
+      quote = BARE;
+    }
+    at = text.skipSpace(at);
+    char sign = text.chars[at];
+    if (sign != ':' && sign != '=' && sign != HIVE_PAIR) {
+      throw new DirtyCell("is not a list of index:value pairs: no value follows " + number);
+    }
+    at = text.skipSpace(at + 1);
+    return quote;
+  }
+
+  void readPairValue(char quote) throws DirtyCell {
+    readNumber();
+    if (quote != BARE) {
+      expect(quote);
+    }
+    endElement();
+  }
+
+  void expect(char c) throws DirtyCell {
+    if (text.chars[at] != c) {
+      at = text.skipSpace(at);
+    }
+    if (at >= text.end || text.chars[at] != c) {
+      throw new DirtyCell("lacks a " + c + " at " + text.excerpt(at));
+    }
+    at++;
+  }
+
+  /** Steps over the separator after an element. */
+  void endElement() throws DirtyCell {
+    char[] chars = text.chars;
+    if (chars[at] == separator && separator != SPACE && at < text.end) {
+      at++;
+    } else {
+      findSeparator();
+    }
+    if (CellText.isSpace(chars[at]) && separator != HIVE) {
+      skipSpace();
+    }
+  }
+
+  private void findSeparator() throws DirtyCell {
+    int elementEnd = at;
+    skipSpace();
+    if (at >= text.end) {
+      more = false;
+      return;
+    }
+    char next = text.chars[at];
+    int found;
+    if (atSplitter(at)) {
+      found = SPLITTER;
+      at += splitter.length();
+    } else if (next == ',' || next == HIVE) {
+      found = next;
+      at++;
+    } else if (at > elementEnd) {
+      found = SPACE;
+    } else {
+      throw new DirtyCell(
+          "has no separator before "
+              + text.excerpt(at)
+              + "; set splitter if the list uses an unusual one");
+    }
+    if (separator != UNDECIDED && separator != found) {
+      throw new DirtyCell("changes its separator before " + text.excerpt(at));
+    }
+    separator = found;
+  }
+
+  private void skipSpace() {
+    while (at < text.end && CellText.isSpace(text.chars[at]) && !atSplitter(at)) {
+      at++;
+    }
+  }
+
+  private boolean atSplitter(int position) {
+    return separator == SPLITTER && text.has(splitter, position);
+  }
+
+  /** Text may hold commas, so Hive's separator must be known before the first element is read. */
+  void preferHiveSeparator() {
+    if (separator == UNDECIDED && !Quotes.isQuote(text.chars[at]) && text.indexOf(HIVE, at) >= 0) {
+      separator = HIVE;
+    }
+  }
+
+  /** Whether the separator is one that text does not hold by chance. */
+  boolean hasDistinctSeparator() {
+    return separator == HIVE || separator == SPLITTER;
+  }
+
+  boolean isSeparatedByHive() {
+    return separator == HIVE;
+  }
+
+  boolean isSeparatedBySpace() {
+    return separator == SPACE;
+  }
+
+  /** Where the unquoted element that starts here ends. */
+  int unquotedEnd(boolean spaceEndsIt) {
+    for (int end = at; end < text.end; end++) {
+      char c = text.chars[end];
+      if (separator == SPLITTER
+          ? atSplitter(end)
+          : c == HIVE
+              || (separator != HIVE && (c == ',' || (spaceEndsIt && CellText.isSpace(c))))) {
+        return end;
+      }
+    }
+    return text.end;
+  }
+
+  private DirtyCell notANumber(int begin) {
+    char first = text.chars[begin];
+    if (begin >= text.end || first == ',' || first == HIVE || atSplitter(begin)) {
+      return new DirtyCell("has an empty element");
+    }
+    if (isOpening(first) || text.has("array(", begin)) {
+      return nested();
+    }
+    return new DirtyCell("has an element that is not a finite number, at " + text.excerpt(begin));
+  }
+
+  static DirtyCell nested() {
+    return new DirtyCell("holds a list or object inside the list; export a flat list");
+  }
+}

@@ -1,0 +1,23 @@
+package com.alibaba.datax.plugin.writer.milvuswriter.cell;
+
+/** The encoder of a type whose text is one decimal number. */
+abstract class NumberEncoder extends ElementEncoder {
+  NumberEncoder(Field field, Workspace work) {
+    super(field, work);
+  }
+
+  @Override
+  final void encodeText(WireBuffer out) throws DirtyCell {
+    if (!work.number.scanAll()) {
+      throw new DirtyCell("is not a finite decimal number");
+    }
+    put(work.number, out);
+  }
+
+  @Override
+  final void encodeElement(WireBuffer out) throws DirtyCell {
+    put(work.list.nextNumber(), out);
+  }
+
+  abstract void put(Decimal number, WireBuffer out) throws DirtyCell;
+}

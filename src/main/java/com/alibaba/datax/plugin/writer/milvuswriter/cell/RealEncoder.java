@@ -1,0 +1,21 @@
+package com.alibaba.datax.plugin.writer.milvuswriter.cell;
+
+import com.alibaba.datax.plugin.writer.milvuswriter.config.FieldType;
+
+/** Float and Double. */
+final class RealEncoder extends NumberEncoder {
+  RealEncoder(Field field, Workspace work) {
+    super(field, work);
+  }
+
+  @Override
+  void put(Decimal number, WireBuffer out) throws DirtyCell {
+    if (field.elementType == FieldType.FLOAT) {
+      out.putFixed(FloatFormat.FLOAT32.round(number), Float.BYTES);
+    } else {
+      long bits = Double.doubleToRawLongBits(number.toDouble());
+      out.putFixed((int) bits, Integer.BYTES);
+      out.putFixed((int) (bits >>> Integer.SIZE), Integer.BYTES);
+    }
+  }
+}

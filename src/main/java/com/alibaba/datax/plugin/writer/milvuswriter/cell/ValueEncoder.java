@@ -1,0 +1,80 @@
+package com.alibaba.datax.plugin.writer.milvuswriter.cell;
+
+import com.alibaba.datax.common.element.Column;
+import com.alibaba.datax.plugin.writer.milvuswriter.config.FieldType;
+
+/** Appends the values of one Milvus type to a column, in their wire form. */
+abstract class ValueEncoder {
+  final Field field;
+  final Workspace work;
+
+  ValueEncoder(Field field, Workspace work) {
+    this.field = field;
+    this.work = work;
+  }
+
+  /** The encoder for a field's type, or for the type of its elements. */
+  static ValueEncoder of(FieldType type, Field field, Workspace work) {
+    switch (type) {
+      case BOOL:
+        return new BoolEncoder(field, work);
+      case INT8:
+        return new IntegerEncoder(field, work, Byte.MIN_VALUE, Byte.MAX_VALUE);
+      case INT16:
+        return new IntegerEncoder(field, work, Short.MIN_VALUE, Short.MAX_VALUE);
+      case INT32:
+        return new IntegerEncoder(field, work, Integer.MIN_VALUE, Integer.MAX_VALUE);
+      case INT64:
+        return new IntegerEncoder(field, work, Long.MIN_VALUE, Long.MAX_VALUE);
+      case FLOAT:
+      case DOUBLE:
+        return new RealEncoder(field, work);
+      case VARCHAR:
+        return new VarCharEncoder(field, work);
+      case JSON:
+        return new JsonEncoder(field, work);
+      case ARRAY:
+        return new ArrayEncoder(field, work);
+      case TIMESTAMPTZ:
+        return new TimestampEncoder(field, work);
+      case GEOMETRY:
+        return new GeometryEncoder(field, work);
+      case BINARY_VECTOR:
+        return new BinaryVectorEncoder(field, work);
+      case FLOAT_VECTOR:
+        return new FloatVectorEncoder(field, work, FloatFormat.FLOAT32);
+      case FLOAT16_VECTOR:
+        return new FloatVectorEncoder(field, work, FloatFormat.FLOAT16);
+      case BFLOAT16_VECTOR:
+        return new FloatVectorEncoder(field, work, FloatFormat.BFLOAT16);
+      case INT8_VECTOR:
+        return new Int8VectorEncoder(field, work);
+      case SPARSE_VECTOR:
+        return new SparseVectorEncoder(field, work);
+    }
+    throw new AssertionError(type);
+  }
+
+  /**
+   * Encodes a cell whose raw data is not null. Types that take a cell as it is override this.
+   *
+   * @return false, having written nothing, if the cell spells null
+   */
+  boolean encode(Column cell, WireBuffer out) throws DirtyCell {
+    work.text.load(cell);
+    return encodeLoaded(out);
+  }
+
+  /** As {@link #encode}, for the text in the workspace. */
+  boolean encodeLoaded(WireBuffer out) throws DirtyCell {
+    work.text.trim();
+    if (work.text.spellsNull()) {
+      return false;
+    }
+    encodeText(out);
+    return true;
+  }
+
+  /** Encodes the workspace's text, which is trimmed and not null. */
+  abstract void encodeText(WireBuffer out) throws DirtyCell;
+}
