@@ -1,0 +1,133 @@
+package com.alibaba.datax.plugin.writer.milvuswriter.batch;
+
+import com.alibaba.datax.plugin.writer.milvuswriter.cell.Field;
+import com.alibaba.datax.plugin.writer.milvuswriter.cell.WireBuffer;
+import com.alibaba.datax.plugin.writer.milvuswriter.cell.WireValues;
+import com.alibaba.datax.plugin.writer.milvuswriter.config.ColumnSpec;
+import com.alibaba.datax.plugin.writer.milvuswriter.config.FieldType;
+import io.milvus.grpc.ArrayArray;
+import io.milvus.grpc.FieldData;
+import io.milvus.grpc.FloatArray;
+import io.milvus.grpc.SparseFloatArray;
+import io.milvus.grpc.VectorField;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/**
+ * One field's values for a batch, in wire layout. A null takes no bytes; every value takes some.
+ */
+final class ColumnBuffer {
+  private static final int SPARSE_PAIR_BYTES = 8;
+
+  final Field field;
+  final WireBuffer values = new WireBuffer();
+
+  /** Row r lies from {@code bounds[r]} to {@code bounds[r + 1]}. */
+  private int[] bounds = new int[16];
+
+  ColumnBuffer(Field field) {
+    this.field = field;
+  }
+
+  void endRow(int row) {
+    if (row + 1 == bounds.length) {
+      bounds = Arrays.copyOf(bounds, 2 * bounds.length);
+    }
+    bounds[row + 1] = values.size();
+  }
+
+  void keepRows(int count) {
+    values.truncate(bounds[count]);
+  }
+
+  int heapBytes() {
+    return values.array().length + Integer.BYTES * bounds.length;
+  }
+
+  private int length(int row) {
+    return bounds[row + 1] - bounds[row];
+  }
+
+  /** Equal values have equal bytes. */
+  ByteBuffer bytesOf(int row) {
+    return ByteBuffer.wrap(values.array(), bounds[row], length(row));
+  }
+
+  Object valueOf(int row) {
+    return WireValues.decode(field, values.array(), bounds[row], length(row));
+  }
+
+  /** The FieldData message for some rows. */
+  WireMessage toFieldData(int[] rows) {
+    WireMessage data =
+        new WireMessage()
+            .number(FieldData.TYPE_FIELD_NUMBER, field.type.dataType.getNumber())
+            .text(FieldData.FIELD_NAME_FIELD_NUMBER, field.name)
+            .message(
+                field.type.isVector()
+                    ? FieldData.VECTORS_FIELD_NUMBER
+                    : FieldData.SCALARS_FIELD_NUMBER,
+                typedValues(rows));
+    if (field.name.equals(ColumnSpec.META)) {
+      data.number(FieldData.IS_DYNAMIC_FIELD_NUMBER, 1);
+    }
+    if (field.masked) {
+      byte[] present = new byte[rows.length];
+      for (int i = 0; i < rows.length; i++) {
+        present[i] = (byte) Math.min(length(rows[i]), 1);
+      }
+      data.bytes(FieldData.VALID_DATA_FIELD_NUMBER, present);
+    }
+    return data;
+  }
+
+  /** The ScalarField or VectorField message. */
+  private WireMessage typedValues(int[] rows) {
+    FieldType type = field.type;
+    WireMessage list = slices(rows);
+    if (type.isPacked() && list.size() > 0) {
+      list = new WireMessage().message(FloatArray.DATA_FIELD_NUMBER, list);
+    }
+    WireMessage typed = new WireMessage();
+    if (type == FieldType.ARRAY) {
+      list.number(ArrayArray.ELEMENT_TYPE_FIELD_NUMBER, field.elementType.dataType.getNumber());
+    } else if (type == FieldType.SPARSE_VECTOR) {
+      long dimension = sparseDimension(rows);
+      list.number(SparseFloatArray.DIM_FIELD_NUMBER, dimension);
+      typed.number(VectorField.DIM_FIELD_NUMBER, dimension);
+    } else if (type.hasDimension()) {
+      typed.number(VectorField.DIM_FIELD_NUMBER, field.dimension);
+    }
+    return typed.message(type.wireSlot, list);
+  }
+
+  /** One piece for each run of neighbouring rows. */
+  private WireMessage slices(int[] rows) {
+    WireMessage slices = new WireMessage();
+    int first = 0;
+    for (int i = 1; i <= rows.length; i++) {
+      if (i == rows.length || rows[i] != rows[i - 1] + 1) {
+        int from = bounds[rows[first]];
+        slices.raw(values.array(), from, bounds[rows[i - 1] + 1] - from);
+        first = i;
+      }
+    }
+    return slices;
+  }
+
+  /** One past the highest index, which is in some row's last pair. */
+  private long sparseDimension(int[] rows) {
+    ByteBuffer all = ByteBuffer.wrap(values.array()).order(ByteOrder.LITTLE_ENDIAN);
+    long dimension = 0;
+    for (int row : rows) {
+      if (length(row) > SPARSE_PAIR_BYTES) {
+        dimension =
+            Math.max(
+                dimension,
+                Integer.toUnsignedLong(all.getInt(bounds[row + 1] - SPARSE_PAIR_BYTES)) + 1);
+      }
+    }
+    return dimension;
+  }
+}

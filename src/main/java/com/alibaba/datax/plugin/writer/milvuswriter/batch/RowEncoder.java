@@ -1,0 +1,91 @@
+package com.alibaba.datax.plugin.writer.milvuswriter.batch;
+
+import static java.util.stream.Collectors.toList;
+
+import com.alibaba.datax.common.element.Column;
+import com.alibaba.datax.common.element.Record;
+import com.alibaba.datax.plugin.writer.milvuswriter.cell.CellEncoder;
+import com.alibaba.datax.plugin.writer.milvuswriter.cell.DeleteMarker;
+import com.alibaba.datax.plugin.writer.milvuswriter.cell.DirtyCell;
+import com.alibaba.datax.plugin.writer.milvuswriter.cell.DynamicObject;
+import com.alibaba.datax.plugin.writer.milvuswriter.cell.Field;
+import com.alibaba.datax.plugin.writer.milvuswriter.cell.Workspace;
+import com.alibaba.datax.plugin.writer.milvuswriter.config.ColumnSpec;
+import com.alibaba.datax.plugin.writer.milvuswriter.config.FieldType;
+import com.alibaba.datax.plugin.writer.milvuswriter.config.WriteMode;
+import com.alibaba.datax.plugin.writer.milvuswriter.schema.RowLayout;
+import com.alibaba.datax.plugin.writer.milvuswriter.schema.RowLayout.Source;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Adds records to batches, each whole or not at all. One task's thread uses it. */
+public final class RowEncoder {
+  private final RowLayout layout;
+  private final boolean deletesAll;
+  private final Source[] sources;
+  private final CellEncoder[] encoders;
+  private final DynamicObject dynamic;
+  private final List<DynamicObject.Member> members;
+  private final DeleteMarker marker;
+
+  public RowEncoder(RowLayout layout, WriteMode mode) {
+    this.layout = layout;
+    deletesAll = mode == WriteMode.DELETE;
+    Workspace work = new Workspace();
+    sources = layout.fields.toArray(new Source[0]);
+    encoders =
+        layout.fields.stream()
+            .map(source -> new CellEncoder(source.field, work))
+            .toArray(CellEncoder[]::new);
+    DynamicObject object = new DynamicObject(layout.reservedKeys, work);
+    dynamic = object;
+    members =
+        layout.dynamic.stream()
+            .map(source -> object.memberFor(source.field, source.typed))
+            .collect(toList());
+    marker = new DeleteMarker(layout.deleteWhen, work);
+  }
+
+  public Batch newBatch() {
+    List<Field> fields = layout.fields.stream().map(source -> source.field).collect(toList());
+    if (!members.isEmpty()) {
+      fields.add(Field.named(ColumnSpec.META, FieldType.JSON).build());
+    }
+    return new Batch(fields);
+  }
+
+  /** Adds a record that has the right number of cells. */
+  public void add(Record record, long number, Batch batch) throws DirtyRow {
+    String field = "deleteWhen";
+    Column cell = null;
+    try {
+      cell = cellAt(record, layout.markerCell);
+      boolean delete = deletesAll || (layout.markerCell != RowLayout.NONE && marker.matches(cell));
+      // A delete needs only its key.
+      for (int i = 0; i < (delete ? 1 : sources.length); i++) {
+        field = sources[i].field.name;
+        cell = cellAt(record, sources[i].cell);
+        encoders[i].encode(cell, batch.columns[i].values);
+      }
+      if (!delete && !members.isEmpty()) {
+        dynamic.begin();
+        for (int i = 0; i < members.size(); i++) {
+          field = layout.dynamic.get(i).field.name;
+          cell = cellAt(record, layout.dynamic.get(i).cell);
+          members.get(i).add(cell);
+        }
+        field = ColumnSpec.META;
+        cell = null;
+        dynamic.finish(batch.columns[sources.length].values);
+      }
+      batch.commitRow(record, number, delete);
+    } catch (DirtyCell e) {
+      batch.abandonRow();
+      throw new DirtyRow(field, e.explain(cell));
+    }
+  }
+
+  private static @Nullable Column cellAt(Record record, int position) {
+    return position == RowLayout.NONE ? null : record.getColumn(position);
+  }
+}

@@ -1,0 +1,10 @@
+package com.alibaba.datax.plugin.writer.milvuswriter.delivery;
+
+/** Rows could not be delivered, so the job must fail. */
+public final class DeliveryException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  DeliveryException(String message) {
+    super(message);
+  }
+}

@@ -1,0 +1,26 @@
+package com.alibaba.datax.plugin.writer.milvuswriter.delivery;
+
+import com.alibaba.datax.common.element.Record;
+import com.alibaba.datax.common.plugin.TaskPluginCollector;
+
+/** Reports one task's dirty rows to DataX, the dirty file and the totals. */
+final class Rejects {
+  final int task;
+  private final TaskPluginCollector collector;
+  private final Delivery delivery;
+
+  Rejects(int task, TaskPluginCollector collector, Delivery delivery) {
+    this.task = task;
+    this.collector = collector;
+    this.delivery = delivery;
+  }
+
+  /** Both of a task's threads call this. The field is empty if no single one is at fault. */
+  synchronized void add(Record record, long number, String field, String reason) {
+    String message = field.isEmpty() ? reason : "field " + field + ": " + reason;
+    delivery.dirtyFile.add(task, number, record, field, reason);
+    collector.collectDirtyRecord(record, message);
+    delivery.totals.dirty.increment();
+    delivery.totals.firstRejection.updateAndGet(first -> first.isEmpty() ? message : first);
+  }
+}
