@@ -1,0 +1,112 @@
+package com.alibaba.datax.plugin.writer.milvuswriter.testing;
+
+import io.milvus.shaded.io.grpc.Attributes;
+import io.milvus.shaded.io.grpc.HandlerRegistry;
+import io.milvus.shaded.io.grpc.MethodDescriptor;
+import io.milvus.shaded.io.grpc.ServerMethodDefinition;
+import io.milvus.shaded.io.grpc.ServerTransportFilter;
+import io.milvus.shaded.io.grpc.Status;
+import io.milvus.shaded.io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.milvus.shaded.io.grpc.stub.ServerCalls;
+import io.milvus.shaded.io.grpc.stub.StreamObserver;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.net.InetSocketAddress;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A gRPC server on loopback that hands every call, as bytes, to one function. */
+public class RawServer implements AutoCloseable {
+  /** Answers a call, or throws a StatusRuntimeException. */
+  public interface Handler {
+    byte[] answer(String method, byte[] request) throws Exception;
+  }
+
+  private static final MethodDescriptor.Marshaller<byte[]> BYTES =
+      new MethodDescriptor.Marshaller<>() {
+        @Override
+        public InputStream stream(byte[] bytes) {
+          return new ByteArrayInputStream(bytes);
+        }
+
+        @Override
+        public byte[] parse(InputStream stream) {
+          return Unchecked.get(
+              () -> {
+                byte[] bytes = new byte[stream.available()];
+                stream.readNBytes(bytes, 0, bytes.length);
+                return bytes;
+              });
+        }
+      };
+
+  private static final int MAX_MESSAGE_BYTES = 64 << 20;
+
+  public final AtomicInteger connections = new AtomicInteger();
+  private final int port = Scratch.freePort();
+  private final Handler handler;
+  private io.milvus.shaded.io.grpc.Server server;
+
+  public RawServer(Handler handler) {
+    this.handler = handler;
+    start();
+  }
+
+  static MethodDescriptor<byte[], byte[]> method(String fullName) {
+    return MethodDescriptor.newBuilder(BYTES, BYTES)
+        .setType(MethodDescriptor.MethodType.UNARY)
+        .setFullMethodName(fullName)
+        .build();
+  }
+
+  public synchronized void start() {
+    HandlerRegistry everyMethod =
+        new HandlerRegistry() {
+          @Override
+          public ServerMethodDefinition<?, ?> lookupMethod(String name, String authority) {
+            String shortName = MethodDescriptor.extractBareMethodName(name);
+            return ServerMethodDefinition.create(
+                method(name),
+                ServerCalls.asyncUnaryCall((request, reply) -> serve(shortName, request, reply)));
+          }
+        };
+    ServerTransportFilter counter =
+        new ServerTransportFilter() {
+          @Override
+          public Attributes transportReady(Attributes attributes) {
+            connections.incrementAndGet();
+            return attributes;
+          }
+        };
+    server =
+        Unchecked.get(
+            NettyServerBuilder.forAddress(new InetSocketAddress("127.0.0.1", port))
+                    .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+                    .permitKeepAliveTime(1, TimeUnit.SECONDS)
+                    .permitKeepAliveWithoutCalls(true)
+                    .addTransportFilter(counter)
+                    .fallbackHandlerRegistry(everyMethod)
+                    .build()
+                ::start);
+  }
+
+  private void serve(String method, byte[] request, StreamObserver<byte[]> reply) {
+    try {
+      reply.onNext(handler.answer(method, request));
+      reply.onCompleted();
+    } catch (Exception e) {
+      reply.onError(Status.fromThrowable(e).asRuntimeException());
+    }
+  }
+
+  public String endpoint() {
+    return "http://127.0.0.1:" + port;
+  }
+
+  /** Cuts every connection, and stops listening until {@link #start}. */
+  @Override
+  public synchronized void close() {
+    server.shutdownNow();
+    Unchecked.await("the port to close", () -> !Server.listens(port));
+  }
+}
