@@ -75,12 +75,6 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-collections4</artifactId>
-      <version>4.3</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
       <groupId>ch.randelshofer</groupId>
       <artifactId>fastdoubleparser</artifactId>
       <version>2.0.1</version>
@@ -143,6 +137,13 @@
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers-milvus</artifactId>
       <version>2.0.5</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- The SDK needs it to query and search, which only the tests do. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-collections4</artifactId>
+      <version>4.3</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -213,6 +214,27 @@
             <include>com/alibaba/datax/plugin/**</include>
           </includes>
         </configuration>
+      </plugin>
+      <!-- The assembly only adds files, so an earlier build's jars would stay in the folder. -->
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.4.1</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.directory}/datax</directory>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
@@ -290,6 +312,8 @@
               <goal>verify</goal>
             </goals>
             <configuration>
+              <!-- Each fork has its own namespace and servers. Most of the time is waiting. -->
+              <forkCount>2</forkCount>
               <jvm>${project.basedir}/src/test/netns/bin/java</jvm>
               <environmentVariables>
                 <TEST_JAVA>${java.home}/bin/java</TEST_JAVA>

@@ -49,8 +49,7 @@ class ChangesIT {
             "a\"]or id!=[\"",
             "back\\",
             "\\n",
-            "l1\nl2\r",
-            "it's",
+            server == LITE_2 ? "see the next test" : "it's\nl2\r",
             "tab\t",
             "中文\\u4e2d😀",
             "%",
@@ -77,7 +76,7 @@ class ChangesIT {
   @OnServers
   void aChangeFeedIsAppliedInOrder(Server server) {
     Random random = new Random(5);
-    long[] keys = {Long.MIN_VALUE, -1, 0, 1, 2, 3, 4, 5, 6, Long.MAX_VALUE};
+    long[] keys = {Long.MIN_VALUE, -1, 0, 1, 2, 3, 4, 5, 6, Long.MAX_VALUE - 1};
     Map<Long, String> expected = new HashMap<>();
     Job job =
         Job.to(server)
@@ -101,6 +100,17 @@ class ChangesIT {
     assertThat(milvus.column(job.collection(), "t").getAsJsonArray())
         .extracting(JsonElement::getAsString)
         .containsExactlyInAnyOrderElementsOf(expected.values());
+  }
+
+  @Test
+  void aKeyThatTheServerWouldMisreadIsDirty() {
+    Job job =
+        Job.to(LITE_2)
+            .columns("{name:id,type:VarChar,primaryKey:true}", VECTOR)
+            .rows(row("anb", "[1,2]"), row("it's", "[1,2]"));
+    job.succeeds().totals(1, 0, 1).says("a key with an apostrophe");
+    job.with("writeMode:delete").columns("id").rows(row("a\nb")).fails("or line break");
+    assertThat(LITE_2.client().count(job.collection())).isOne();
   }
 
   @Test

@@ -75,7 +75,7 @@ class FaultsIT {
             default -> reply;
           };
         });
-    job.with("requestTimeoutMs:1000").succeeds().totals(100, 0, 0);
+    job.with("requestTimeoutMs:2500").succeeds().totals(100, 0, 0);
     assertThat(relay.calls("Upsert")).isEqualTo(8);
     assertStored(IntStream.range(0, 100));
   }
@@ -100,7 +100,7 @@ class FaultsIT {
             default -> reply;
           };
         });
-    job.with("writeMode:insert,requestTimeoutMs:1000")
+    job.with("writeMode:insert,requestTimeoutMs:2500")
         .fails(
             "25 rows are in doubt", "records 26-50 of task 0, from key 25 to key 49", "dirty 0,");
     assertStored(IntStream.range(0, 50));

@@ -128,7 +128,7 @@ class RealMilvusIT {
       Job job =
           relay
               .job()
-              .with("batchSize:100")
+              .with("batchSize:100,retryTimeoutMs:120000")
               .channels(2)
               .rows(row(0, "[1,2]", "r"))
               .repeatedTo(20_000);

@@ -59,7 +59,7 @@ class SchemaIT {
                 "{name:b,type:Bool,defaultValue:true}")
             .rows(row(1, "[1,2]", "", null, null, null), row(2, "[1,2]", 5, "x", 2.5, false));
     job.succeeds();
-    job.columns("id", "v").rows(row(3, "[1,2]")).succeeds();
+    job.columns("id", "v", "{name:t,defaultValue:''}").rows(row(3, "[1,2]", null)).succeeds();
 
     assertThat(
             Json.of(

@@ -16,6 +16,10 @@ public final class Field {
   final int maxLength;
   final int maxCapacity;
   final String splitter;
+
+  /** Characters that the server would mishandle in this field, which is then the key. */
+  final String unsafeCharacters;
+
   final boolean acceptsNull;
   final @Nullable String defaultValue;
 
@@ -30,6 +34,7 @@ public final class Field {
     maxLength = builder.maxLength;
     maxCapacity = builder.maxCapacity;
     splitter = builder.splitter;
+    unsafeCharacters = builder.unsafeCharacters;
     acceptsNull = builder.acceptsNull;
     defaultValue = builder.defaultValue;
     masked = builder.masked;
@@ -48,6 +53,7 @@ public final class Field {
     private int maxLength = ColumnSpec.MAX_LENGTH;
     private int maxCapacity = ColumnSpec.MAX_CAPACITY;
     private String splitter = "";
+    private String unsafeCharacters = "";
     private boolean acceptsNull;
     private @Nullable String defaultValue;
     private boolean masked;
@@ -80,6 +86,11 @@ public final class Field {
 
     public Builder splitter(String value) {
       splitter = value;
+      return this;
+    }
+
+    public Builder unsafeCharacters(String value) {
+      unsafeCharacters = value;
       return this;
     }
 

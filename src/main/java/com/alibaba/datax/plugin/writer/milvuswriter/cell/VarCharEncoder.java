@@ -1,5 +1,7 @@
 package com.alibaba.datax.plugin.writer.milvuswriter.cell;
 
+import org.apache.commons.lang3.StringUtils;
+
 /** VarChar, whose text is stored unchanged: it is never trimmed and never means null. */
 final class VarCharEncoder extends ElementEncoder {
   VarCharEncoder(Field field, Workspace work) {
@@ -14,6 +16,12 @@ final class VarCharEncoder extends ElementEncoder {
 
   @Override
   void encodeText(WireBuffer out) throws DirtyCell {
+    if (!field.unsafeCharacters.isEmpty()
+        && StringUtils.containsAny(work.text.toString(), field.unsafeCharacters)) {
+      throw new DirtyCell(
+          "is a key with an apostrophe or line break, which this server could take for another"
+              + " key");
+    }
     out.putText(work.text, field.maxLength);
   }
 

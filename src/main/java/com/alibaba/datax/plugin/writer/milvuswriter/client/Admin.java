@@ -35,6 +35,7 @@ import io.milvus.v2.service.collection.request.DropCollectionReq;
 import io.milvus.v2.service.collection.request.HasCollectionReq;
 import io.milvus.v2.service.collection.request.ReleaseCollectionReq;
 import io.milvus.v2.service.partition.request.CreatePartitionReq;
+import io.milvus.v2.service.partition.request.DropPartitionReq;
 import io.milvus.v2.service.partition.request.HasPartitionReq;
 import io.milvus.v2.service.utility.request.AlterAliasReq;
 import io.milvus.v2.service.utility.request.CreateAliasReq;
@@ -136,6 +137,17 @@ public final class Admin {
         () ->
             client.createPartition(
                 CreatePartitionReq.builder()
+                    .collectionName(collection)
+                    .partitionName(partition)
+                    .build()));
+  }
+
+  public void dropPartition(String collection, String partition) {
+    tell(
+        "drop partition " + partition + " of " + collection,
+        () ->
+            client.dropPartition(
+                DropPartitionReq.builder()
                     .collectionName(collection)
                     .partitionName(partition)
                     .build()));

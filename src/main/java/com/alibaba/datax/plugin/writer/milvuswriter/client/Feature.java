@@ -30,6 +30,12 @@ public enum Feature {
   PARTITIONS("partition", "2.3.0", Flavor.LITE_3, Flavor.UNKNOWN),
   DATABASES("database", "2.3.0", Flavor.LITE_3, Flavor.UNKNOWN),
   ALIASES("schemaCreateMode swap", "2.3.0", Flavor.LITE_3, Flavor.UNKNOWN),
+  /** Milvus Lite 2 cuts a stored schema at its first zero byte, and cannot read it again. */
+  ANY_DEFAULT("declaring this default", "2.3.0", Flavor.LITE_3, Flavor.UNKNOWN),
+  /** Milvus Lite 2 pastes keys into SQL, and reads an escaped line feed as the letter n. */
+  ANY_KEY_TEXT("a key with an apostrophe or line break", "2.3.0", Flavor.LITE_3, Flavor.UNKNOWN),
+  /** Milvus Lite 3 applies the filter to every partition. */
+  FILTERED_DELETE_IN_PARTITION("deleting by filter in one partition", "2.3.3"),
   AUTOINDEX_FOR_ALL("AUTOINDEX on every dense vector type", "2.4.0", Flavor.UNKNOWN),
   DEFAULT_SCALAR_INDEX("a scalar index with no type", "2.3.0", Flavor.UNKNOWN),
   ARITHMETIC_IN_LISTS("arithmetic in a list of keys", "2.3.0", Flavor.LITE_2, Flavor.UNKNOWN);

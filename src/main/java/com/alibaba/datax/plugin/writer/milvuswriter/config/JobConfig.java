@@ -116,9 +116,10 @@ public final class JobConfig {
    * @throws ConfigException with every mistake
    */
   public static JobConfig parse(String json, Map<String, String> environment, Findings findings) {
+    // From a String, DataX's fastjson2 garbles Latin-1 letters near an escape on Java 9 and later.
+    Map<?, ?> parameters = JSON.parseObject(json.toCharArray());
     JobConfig config =
-        new JobConfig(
-            new Section("", JSON.parseObject(json), KEYS, TOLERATED, findings), environment);
+        new JobConfig(new Section("", parameters, KEYS, TOLERATED, findings), environment);
     if (findings.hasErrors()) {
       throw new ConfigException(findings.report("The milvuswriter parameters need fixing:"));
     }

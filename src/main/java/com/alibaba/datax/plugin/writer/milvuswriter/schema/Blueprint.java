@@ -1,5 +1,6 @@
 package com.alibaba.datax.plugin.writer.milvuswriter.schema;
 
+import com.alibaba.datax.plugin.writer.milvuswriter.client.ServerVersion;
 import com.alibaba.datax.plugin.writer.milvuswriter.config.Findings;
 import com.alibaba.datax.plugin.writer.milvuswriter.config.JobConfig;
 import io.milvus.grpc.CollectionSchema;
@@ -32,9 +33,13 @@ final class Blueprint {
     this.properties = properties;
   }
 
-  static Blueprint of(JobConfig job, Findings findings) {
+  static Blueprint of(JobConfig job, ServerVersion server, Findings findings) {
     return new Blueprint(
-        SchemaBuilder.build(job, findings), job.shards, job.consistencyLevel, 0, job.properties);
+        SchemaBuilder.build(job, server, findings),
+        job.shards,
+        job.consistencyLevel,
+        0,
+        job.properties);
   }
 
   /** A twin of an existing collection, except for the settings that the job gives. */

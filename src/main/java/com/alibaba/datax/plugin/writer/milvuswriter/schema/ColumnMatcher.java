@@ -161,12 +161,20 @@ final class ColumnMatcher {
     Field target =
         Fields.limitsOf(field, type)
             .splitter(column.splitter)
+            .unsafeCharacters(field.getIsPrimaryKey() ? unsafeKeyCharacters() : "")
             .acceptsNull(acceptsNull(field))
             .defaultValue(field.hasDefaultValue() ? Fields.defaultText(field) : jobDefault)
             .masked(field.getNullable() || field.hasDefaultValue())
             .build();
     Fields.checkedDefault(target, findings);
     fields.add(field.getIsPrimaryKey() ? 0 : fields.size(), new Source(target, cell, true));
+  }
+
+  private String unsafeKeyCharacters() {
+    if (server.has(Feature.ANY_KEY_TEXT) || job.writeMode == WriteMode.INSERT) {
+      return "";
+    }
+    return job.writeMode == WriteMode.DELETE || job.hasDeleteMarker() ? "'\n\r" : "'";
   }
 
   private void matchDynamic(ColumnSpec column, int cell) {

@@ -3,6 +3,7 @@ package com.alibaba.datax.plugin.writer.milvuswriter.schema;
 import com.alibaba.datax.plugin.writer.milvuswriter.client.Admin;
 import com.alibaba.datax.plugin.writer.milvuswriter.client.Feature;
 import com.alibaba.datax.plugin.writer.milvuswriter.client.MilvusFault;
+import com.alibaba.datax.plugin.writer.milvuswriter.client.ServerVersion;
 import com.alibaba.datax.plugin.writer.milvuswriter.config.Findings;
 import com.alibaba.datax.plugin.writer.milvuswriter.config.IndexSpec;
 import com.alibaba.datax.plugin.writer.milvuswriter.config.JobConfig;
@@ -57,7 +58,7 @@ public final class Destination {
       schema = found.getSchema();
       indexes.checkConflicts(job.collection, namedIndexes, findings);
     } else {
-      blueprint = design(job, found, findings);
+      blueprint = design(job, admin.server, found, findings);
       schema = blueprint.schema;
       needs.ofCreation(schema);
     }
@@ -70,7 +71,10 @@ public final class Destination {
   }
 
   private static Blueprint design(
-      JobConfig job, @Nullable DescribeCollectionResponse found, Findings findings) {
+      JobConfig job,
+      ServerVersion server,
+      @Nullable DescribeCollectionResponse found,
+      Findings findings) {
     if (found == null
         && (job.schemaMode == SchemaMode.IGNORE || job.writeMode.needsExistingRows())) {
       String option =
@@ -95,7 +99,9 @@ public final class Destination {
     }
     boolean copies =
         found != null && job.schemaMode == SchemaMode.SWAP && !SchemaBuilder.isDefinedBy(job);
-    return found != null && copies ? Blueprint.copyOf(found, job) : Blueprint.of(job, findings);
+    return found != null && copies
+        ? Blueprint.copyOf(found, job)
+        : Blueprint.of(job, server, findings);
   }
 
   private void throwIfMismatched(Findings findings) {

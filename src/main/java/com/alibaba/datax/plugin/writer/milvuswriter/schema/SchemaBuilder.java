@@ -1,11 +1,14 @@
 package com.alibaba.datax.plugin.writer.milvuswriter.schema;
 
 import com.alibaba.datax.plugin.writer.milvuswriter.cell.Field;
+import com.alibaba.datax.plugin.writer.milvuswriter.client.Feature;
+import com.alibaba.datax.plugin.writer.milvuswriter.client.ServerVersion;
 import com.alibaba.datax.plugin.writer.milvuswriter.config.ColumnSpec;
 import com.alibaba.datax.plugin.writer.milvuswriter.config.FieldType;
 import com.alibaba.datax.plugin.writer.milvuswriter.config.Findings;
 import com.alibaba.datax.plugin.writer.milvuswriter.config.FunctionSpec;
 import com.alibaba.datax.plugin.writer.milvuswriter.config.JobConfig;
+import com.google.common.primitives.Bytes;
 import io.milvus.grpc.CollectionSchema;
 import io.milvus.grpc.DataType;
 import io.milvus.grpc.FieldSchema;
@@ -23,11 +26,13 @@ final class SchemaBuilder {
   private static final Pattern FIELD_NAME = Pattern.compile("[A-Za-z_]\\w{0,254}");
 
   private final JobConfig job;
+  private final ServerVersion server;
   private final Findings findings;
   private final Map<String, FieldSchema.Builder> fields = new LinkedHashMap<>();
 
-  private SchemaBuilder(JobConfig job, Findings findings) {
+  private SchemaBuilder(JobConfig job, ServerVersion server, Findings findings) {
     this.job = job;
+    this.server = server;
     this.findings = findings;
   }
 
@@ -36,8 +41,8 @@ final class SchemaBuilder {
     return job.columns.stream().anyMatch(column -> column.primaryKey);
   }
 
-  static CollectionSchema build(JobConfig job, Findings findings) {
-    return new SchemaBuilder(job, findings).build();
+  static CollectionSchema build(JobConfig job, ServerVersion server, Findings findings) {
+    return new SchemaBuilder(job, server, findings).build();
   }
 
   private CollectionSchema build() {
@@ -128,7 +133,15 @@ final class SchemaBuilder {
     } else {
       declared.setIntData(((Long) value).intValue());
     }
-    field.setDefaultValue(declared);
+    if (server.has(Feature.ANY_DEFAULT)
+        || !Bytes.contains(declared.build().toByteArray(), (byte) 0)) {
+      field.setDefaultValue(declared);
+    } else {
+      findings.warn(
+          "this server cannot store the default of "
+              + limits.name
+              + ", so it holds only for jobs that give it");
+    }
   }
 
   private void check(ColumnSpec column, FieldType type) {

@@ -1,6 +1,7 @@
 package com.alibaba.datax.plugin.writer.milvuswriter.schema;
 
 import com.alibaba.datax.plugin.writer.milvuswriter.client.Admin;
+import com.alibaba.datax.plugin.writer.milvuswriter.client.Feature;
 import com.alibaba.datax.plugin.writer.milvuswriter.client.MilvusFault;
 import io.milvus.grpc.CollectionSchema;
 import io.milvus.grpc.DataType;
@@ -14,6 +15,11 @@ final class Truncation {
   static void empty(Admin admin, CollectionSchema schema, String partition) {
     String collection = schema.getName();
     if (partition.isEmpty() && truncated(admin, collection)) {
+      return;
+    }
+    if (!partition.isEmpty() && !admin.server.has(Feature.FILTERED_DELETE_IN_PARTITION)) {
+      admin.dropPartition(collection, partition);
+      admin.createPartition(collection, partition);
       return;
     }
     if (admin.loadState(collection, partition) != LoadState.LoadStateLoaded) {

@@ -80,6 +80,7 @@ class JobConfigTest {
 
   @Test
   void credentialsAndDatabase() {
+    assertThat(parse("username:u,password:'é\\n'").connection.secret).isEqualTo("u:é\n");
     assertThat(parse("accessKey:k").connection.secret).isEqualTo("k");
     assertThat(parse("tokenEnv:TOKEN").connection.secret).isEqualTo("from-env");
     assertThat(parse("username:u,password:' p '").connection.secret).isEqualTo("u: p ");

@@ -37,6 +37,7 @@ public final class Milvus {
   public Milvus(ConnectConfig config) {
     endpoint = config.getUri();
     config.setRpcDeadlineMs(60_000);
+    config.setKeepAliveWithoutCalls(false);
     sdk = new MilvusClientV2(config);
   }
 

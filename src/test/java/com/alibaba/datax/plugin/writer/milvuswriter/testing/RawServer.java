@@ -40,8 +40,6 @@ public class RawServer implements AutoCloseable {
         }
       };
 
-  private static final int MAX_MESSAGE_BYTES = 64 << 20;
-
   public final AtomicInteger connections = new AtomicInteger();
   private final int port = Scratch.freePort();
   private final Handler handler;
@@ -81,7 +79,7 @@ public class RawServer implements AutoCloseable {
     server =
         Unchecked.get(
             NettyServerBuilder.forAddress(new InetSocketAddress("127.0.0.1", port))
-                    .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+                    .maxInboundMessageSize(Integer.MAX_VALUE)
                     .permitKeepAliveTime(1, TimeUnit.SECONDS)
                     .permitKeepAliveWithoutCalls(true)
                     .addTransportFilter(counter)

@@ -26,12 +26,7 @@ public final class RealMilvus {
                 data.toString(),
                 "--proxy-port",
                 String.valueOf(port)));
-    // Shorter polls, so that loading a small collection takes a moment.
-    Stream.of(
-            "queryCoord.checkInterval=100",
-            "queryCoord.distPullInterval=100",
-            "proxy.timeTickInterval=50")
-        .forEach(setting -> command.addAll(List.of("--extra-config", setting)));
+
     command.addAll(options);
     ProcessBuilder launcher = new ProcessBuilder(command);
     launcher.environment().put("PYTHONUNBUFFERED", "1");
@@ -57,16 +52,31 @@ public final class RealMilvus {
     return allowed;
   }
 
-  public static synchronized RealMilvus with(String... options) {
+  /** With shorter polls, so that loading a small collection takes only a moment. */
+  public static RealMilvus with(String... options) {
+    Stream<String> quick =
+        Stream.of(
+                "queryCoord.checkInterval=100",
+                "queryCoord.distPullInterval=100",
+                "proxy.timeTickInterval=50")
+            .flatMap(setting -> Stream.of("--extra-config", setting));
+    return start(Stream.concat(quick, Stream.of(options)).toList());
+  }
+
+  public static RealMilvus withDefaults() {
+    return start(List.of());
+  }
+
+  private static synchronized RealMilvus start(List<String> options) {
     if (!isAllowed()) {
       String reason =
           "Skipped: Milvus 2.3.5 needs a network namespace, which this machine cannot make";
       System.out.println(reason);
       Assumptions.abort(reason);
     }
-    if (running == null || !running.options.equals(List.of(options))) {
+    if (running == null || !running.options.equals(options)) {
       stop();
-      running = new RealMilvus(List.of(options));
+      running = new RealMilvus(options);
     }
     return running;
   }
@@ -88,7 +98,7 @@ public final class RealMilvus {
 
   /** Starts the binary itself, on the same data; the launcher would move to another port. */
   public void restart() {
-    Path binaries = PythonPackages.MILVUS_2_3.sitePackage("milvus/data/bin");
+    Path binaries = data.resolve("bin");
     ProcessBuilder server =
         new ProcessBuilder(binaries.resolve("milvus").toString(), "run", "standalone");
     server

@@ -38,7 +38,7 @@ public final class Cells {
 
   static List<Column> ofRow(String json) {
     List<Column> row = new ArrayList<>();
-    for (Object cell : JSON.parseArray(json)) {
+    for (Object cell : JSON.parseArray(json.toCharArray())) {
       row.add(of(((JSONArray) cell).getString(0), ((JSONArray) cell).getString(1)));
     }
     return row;

@@ -1,0 +1,56 @@
+package com.alibaba.datax.plugin.writer.milvuswriter.benchmark;
+
+import com.alibaba.datax.plugin.writer.milvuswriter.testing.Job;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** A benchmark input: the job's columns and options, and how one row is made. */
+record Workload(
+    String name,
+    int rows,
+    boolean withStock,
+    Function<Random, List<Object>> row,
+    UnaryOperator<Job> setUp) {
+  /** Rows are made once and cycled. There are too many values for a branch predictor to learn. */
+  static final int DISTINCT_ROWS = 500;
+
+  static Workload of(String name, int rows, Function<Random, List<Object>> row, String... columns) {
+    return new Workload(name, rows, false, row, job -> job.columns(columns));
+  }
+
+  Workload againstStock() {
+    return new Workload(name, rows, true, row, setUp);
+  }
+
+  Workload then(UnaryOperator<Job> more) {
+    return new Workload(name, rows, withStock, row, job -> more.apply(setUp.apply(job)));
+  }
+
+  Workload changingCell(int position, UnaryOperator<Object> change) {
+    return new Workload(
+        name,
+        rows,
+        withStock,
+        row.andThen(
+            cells -> {
+              cells.set(position, change.apply(cells.get(position)));
+              return cells;
+            }),
+        setUp);
+  }
+
+  Workload as(String newName, int newRows) {
+    return new Workload(newName, newRows, withStock, row, setUp);
+  }
+
+  Job job(String endpoint, long seed) {
+    Random random = new Random(seed);
+    Job job =
+        Job.to(endpoint)
+            .with("batchSize:1024")
+            .rows(Math.min(rows, DISTINCT_ROWS), i -> row.apply(random));
+    return setUp.apply(job.repeatedTo(rows));
+  }
+}
