@@ -459,7 +459,8 @@
                   <environmentVariables>
                     <TEST_JAVA>${java.home}/bin/java</TEST_JAVA>
                   </environmentVariables>
-                  <commandlineArgs>-cp %classpath ${base.package}.benchmark.Benchmark ${args}</commandlineArgs>
+                  <!-- The discarding server shares the cores, so it is spared the optimizing compiler. -->
+                  <commandlineArgs>-XX:TieredStopAtLevel=1 -cp %classpath ${base.package}.benchmark.Benchmark ${args}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -5,7 +5,7 @@ CREATE TABLE articles (
 SELECT setseed(0.5);
 INSERT INTO articles
 SELECT n, 'article ' || n,
-       (SELECT array_agg(random() - 0.5 + 0 * n) FROM generate_series(1, 384))::vector,
+       (SELECT array_agg(random() - 0.5) FROM generate_series(n, n + 383))::vector,
        ('{' || n || ':0.5}/30000')::sparsevec, NULL, NULL, NULL, NULL
 FROM generate_series(1, 300) n;
 UPDATE articles

@@ -1,61 +1,47 @@
 package com.alibaba.datax.plugin.writer.milvuswriter.batch;
 
-import com.alibaba.datax.common.element.Record;
+import static java.util.stream.Collectors.toList;
+
 import com.alibaba.datax.plugin.writer.milvuswriter.cell.Field;
 import com.alibaba.datax.plugin.writer.milvuswriter.cell.WireBuffer;
 import com.alibaba.datax.plugin.writer.milvuswriter.cell.WireValues;
+import com.alibaba.datax.plugin.writer.milvuswriter.config.ColumnSpec;
+import com.alibaba.datax.plugin.writer.milvuswriter.config.FieldType;
+import com.alibaba.datax.plugin.writer.milvuswriter.schema.RowLayout;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** Rows in column buffers, with the records they came from. One thread uses it at a time. */
 public final class Batch {
-  /** A cell's objects, apart from its text. */
-  private static final int CELL_OVERHEAD_BYTES = 96;
-
   private static final int KEPT_SLACK_BYTES = 4096;
 
   /** The key comes first, if it is sent. */
   final ColumnBuffer[] columns;
 
-  private final List<Record> records = new ArrayList<>();
-  private final BitSet deletes = new BitSet();
-  private long[] numbers = new long[16];
-  private long recordBytes;
+  private final List<Row> rows = new ArrayList<>();
   private long wireBytes;
-  private long bufferBytes;
+  private long heapBytes;
 
-  Batch(List<Field> fields) {
+  public Batch(RowLayout layout) {
+    List<Field> fields = layout.fields.stream().map(source -> source.field).collect(toList());
+    if (!layout.dynamic.isEmpty()) {
+      fields.add(Field.named(ColumnSpec.META, FieldType.JSON).build());
+    }
     columns = fields.stream().map(ColumnBuffer::new).toArray(ColumnBuffer[]::new);
   }
 
   public int size() {
-    return records.size();
+    return rows.size();
   }
 
-  public long wireBytes() {
-    return wireBytes;
-  }
-
-  /** An estimate of all that the batch keeps from the garbage collector. */
-  public long heapBytes() {
-    return recordBytes + bufferBytes;
-  }
-
-  public Record record(int row) {
-    return records.get(row);
-  }
-
-  /** The row's place in its task's input, from 1. */
-  public long number(int row) {
-    return numbers[row];
+  public Row row(int row) {
+    return rows.get(row);
   }
 
   public boolean isDelete(int row) {
-    return deletes.get(row);
+    return rows.get(row).isDelete;
   }
 
   /** Fit for a hash map while the batch is unchanged. */
@@ -69,32 +55,44 @@ public final class Batch {
   }
 
   /** Makes a row of the values that each column has just been given. */
-  void commitRow(Record record, long number, boolean delete) {
-    int row = records.size();
+  void commit(Row row) {
     for (ColumnBuffer column : columns) {
-      column.endRow(row);
+      row.wireBytes += column.endRow(rows.size());
     }
-    if (row == numbers.length) {
-      numbers = Arrays.copyOf(numbers, 2 * row);
-    }
-    numbers[row] = number;
-    deletes.set(row, delete);
-    records.add(record);
-    recordBytes += heapBytesOf(record);
-    measure();
+    rows.add(row);
   }
 
   /** Cuts off the values of a row that could not be finished. */
   void abandonRow() {
     for (ColumnBuffer column : columns) {
-      column.keepRows(records.size());
+      column.keepRows(rows.size());
     }
-    measure();
   }
 
-  public void removeLastRow() {
-    recordBytes -= heapBytesOf(records.remove(records.size() - 1));
-    abandonRow();
+  /**
+   * Copies rows from another batch, and stops before the one that would pass a limit. An empty
+   * batch takes one row of any size.
+   *
+   * @return the first row that was not copied
+   */
+  public int take(Batch source, int from, int maxRows, long maxWireBytes, long maxHeapBytes) {
+    int start = rows.size();
+    int to = from;
+    for (; to < source.size() && rows.size() < maxRows; to++) {
+      Row row = source.row(to);
+      if (!rows.isEmpty()
+          && (wireBytes + row.wireBytes > maxWireBytes
+              || heapBytes + row.heapBytes() > maxHeapBytes)) {
+        break;
+      }
+      rows.add(row);
+      wireBytes += row.wireBytes;
+      heapBytes += row.heapBytes();
+    }
+    for (int i = 0; i < columns.length; i++) {
+      columns[i].append(start, source.columns[i], from, to);
+    }
+    return to;
   }
 
   /** Empties the batch, and keeps the buffers that it made good use of. */
@@ -105,8 +103,9 @@ public final class Batch {
         columns[i] = new ColumnBuffer(columns[i].field);
       }
     }
-    records.clear();
-    recordBytes = 0;
+    rows.clear();
+    wireBytes = 0;
+    heapBytes = 0;
     abandonRow();
   }
 
@@ -118,21 +117,5 @@ public final class Batch {
       keys.endRow(row);
     }
     columns[0] = keys;
-  }
-
-  private void measure() {
-    long wire = 0;
-    long buffers = 0;
-    for (ColumnBuffer column : columns) {
-      wire += column.values.size();
-      buffers += column.heapBytes();
-    }
-    wireBytes = wire;
-    bufferBytes = buffers;
-  }
-
-  /** DataX counts a character as one byte, and Java 8 stores it in two. */
-  private static long heapBytesOf(Record record) {
-    return 2L * record.getByteSize() + CELL_OVERHEAD_BYTES * (record.getColumnNumber() + 1L);
   }
 }

@@ -30,19 +30,31 @@ final class ColumnBuffer {
     this.field = field;
   }
 
-  void endRow(int row) {
-    if (row + 1 == bounds.length) {
-      bounds = Arrays.copyOf(bounds, 2 * bounds.length);
-    }
+  /** Returns how many bytes the row took. */
+  int endRow(int row) {
+    ensureRows(row + 1);
     bounds[row + 1] = values.size();
+    return length(row);
+  }
+
+  /** Adds another column's rows after this one's {@code count} rows. */
+  void append(int count, ColumnBuffer source, int from, int to) {
+    ensureRows(count + to - from);
+    int shift = values.size() - source.bounds[from];
+    for (int row = from; row < to; row++) {
+      bounds[count + row - from + 1] = source.bounds[row + 1] + shift;
+    }
+    values.put(source.values.array(), source.bounds[from], source.bounds[to] - source.bounds[from]);
+  }
+
+  private void ensureRows(int count) {
+    if (count >= bounds.length) {
+      bounds = Arrays.copyOf(bounds, 2 * count);
+    }
   }
 
   void keepRows(int count) {
     values.truncate(bounds[count]);
-  }
-
-  int heapBytes() {
-    return values.array().length + Integer.BYTES * bounds.length;
   }
 
   private int length(int row) {

@@ -8,17 +8,15 @@ import com.alibaba.datax.plugin.writer.milvuswriter.cell.CellEncoder;
 import com.alibaba.datax.plugin.writer.milvuswriter.cell.DeleteMarker;
 import com.alibaba.datax.plugin.writer.milvuswriter.cell.DirtyCell;
 import com.alibaba.datax.plugin.writer.milvuswriter.cell.DynamicObject;
-import com.alibaba.datax.plugin.writer.milvuswriter.cell.Field;
 import com.alibaba.datax.plugin.writer.milvuswriter.cell.Workspace;
 import com.alibaba.datax.plugin.writer.milvuswriter.config.ColumnSpec;
-import com.alibaba.datax.plugin.writer.milvuswriter.config.FieldType;
 import com.alibaba.datax.plugin.writer.milvuswriter.config.WriteMode;
 import com.alibaba.datax.plugin.writer.milvuswriter.schema.RowLayout;
 import com.alibaba.datax.plugin.writer.milvuswriter.schema.RowLayout.Source;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Adds records to batches, each whole or not at all. One task's thread uses it. */
+/** Adds records to batches, each whole or not at all. One thread uses it at a time. */
 public final class RowEncoder {
   private final RowLayout layout;
   private final boolean deletesAll;
@@ -46,16 +44,9 @@ public final class RowEncoder {
     marker = new DeleteMarker(layout.deleteWhen, work);
   }
 
-  public Batch newBatch() {
-    List<Field> fields = layout.fields.stream().map(source -> source.field).collect(toList());
-    if (!members.isEmpty()) {
-      fields.add(Field.named(ColumnSpec.META, FieldType.JSON).build());
-    }
-    return new Batch(fields);
-  }
-
   /** Adds a record that has the right number of cells. */
-  public void add(Record record, long number, Batch batch) throws DirtyRow {
+  public void add(Row row, Batch batch) throws DirtyRow {
+    Record record = row.record;
     String field = "deleteWhen";
     Column cell = null;
     try {
@@ -78,7 +69,8 @@ public final class RowEncoder {
         cell = null;
         dynamic.finish(batch.columns[sources.length].values);
       }
-      batch.commitRow(record, number, delete);
+      row.isDelete = delete;
+      batch.commit(row);
     } catch (DirtyCell e) {
       batch.abandonRow();
       throw new DirtyRow(field, e.explain(cell));

@@ -12,8 +12,10 @@ final class Decimal {
 
   static final int MAX_EXPONENT = 9999;
 
-  /** Below this, one more digit cannot overflow; digits past it cannot move a float. */
-  private static final long FULL = 100_000_000_000_000_000L;
+  /** A value of this many bits takes one more digit without overflow. */
+  private static final int SAFE_BITS = 59;
+
+  private static final long TOO_MANY = Long.MAX_VALUE;
 
   private static final int TABLE_REACH = 64;
   private static final double[] POWERS_OF_TEN =
@@ -31,7 +33,7 @@ final class Decimal {
   private int to;
   private int sign;
 
-  /** The number is about {@code digits * 10^exponent}; exactly, if digits is below FULL. */
+  /** The magnitude is {@code digits * 10^exponent}, unless there are {@link #TOO_MANY} digits. */
   private long digits;
 
   private int exponent;
@@ -46,34 +48,32 @@ final class Decimal {
     char first = chars[start];
     // Signs are random in vectors, so a branch on them would be mispredicted half the time.
     sign = ((first ^ '-') - 1) >>> 31;
-    int firstDigit = start + sign + (((first ^ '+') - 1) >>> 31);
+    int firstDigit = start + sign;
+    if (first == '+') {
+      firstDigit++;
+    }
     int at = firstDigit;
     long value = 0;
-    int power = 0;
+    long everSet = 0;
     for (char digit; (digit = (char) (chars[at] - '0')) < 10; at++) {
-      if (value < FULL) {
-        value = value * 10 + digit;
-      } else {
-        power++;
-      }
+      value = value * 10 + digit;
+      everSet |= value;
     }
+    int power = 0;
     int digitCount = at - firstDigit;
     if (chars[at] == '.') {
       int fraction = ++at;
       for (char digit; (digit = (char) (chars[at] - '0')) < 10; at++) {
-        if (value < FULL) {
-          value = value * 10 + digit;
-        } else {
-          power++;
-        }
+        value = value * 10 + digit;
+        everSet |= value;
       }
-      power -= at - fraction;
-      digitCount += at - fraction;
+      power = fraction - at;
+      digitCount -= power;
     }
     if (digitCount == 0) {
       return start;
     }
-    digits = value;
+    digits = everSet >>> SAFE_BITS == 0 ? value : TOO_MANY;
     exponent = power;
     if ((chars[at] | 0x20) == 'e') {
       at = scanExponent(at);
@@ -118,7 +118,7 @@ final class Decimal {
   /** The magnitude, within three units of the last place. */
   double estimate() {
     int index = exponent + TABLE_REACH;
-    return index >= 0 && index < POWERS_OF_TEN.length
+    return index >= 0 && index < POWERS_OF_TEN.length && digits != TOO_MANY
         ? digits * POWERS_OF_TEN[index]
         : Math.abs(parseDouble());
   }
@@ -142,7 +142,7 @@ final class Decimal {
 
   long toLong(long min, long max) throws DirtyCell {
     long value;
-    if (exponent == 0 && digits < FULL) {
+    if (exponent == 0 && digits != TOO_MANY) {
       value = sign == 1 ? -digits : digits;
     } else {
       try {

@@ -26,6 +26,12 @@ enum FloatFormat {
   /** The exponent field of a double that holds this format's least normal value. */
   private final int leastNormalExponent;
 
+  /** Taken from a double's bits, it leaves this format's exponent in the exponent field. */
+  private final long rebase;
+
+  /** Half of this format's last place, in a double's last places. */
+  private final long half;
+
   FloatFormat(String label, int exponentBits, int fractionBits) {
     this.label = label;
     this.fractionBits = fractionBits;
@@ -33,6 +39,8 @@ enum FloatFormat {
     width = (signPosition + 1) / Byte.SIZE;
     infinity = ((1 << exponentBits) - 1) << fractionBits;
     leastNormalExponent = DOUBLE_BIAS + 2 - (1 << (exponentBits - 1));
+    rebase = (long) (leastNormalExponent - 1) << DOUBLE_FRACTION_BITS;
+    half = 1L << (DOUBLE_FRACTION_BITS - fractionBits - 1);
   }
 
   /**
@@ -41,27 +49,31 @@ enum FloatFormat {
    */
   int round(Decimal number) throws DirtyCell {
     long estimate = Double.doubleToRawLongBits(number.estimate());
-    int exponent = (int) (estimate >>> DOUBLE_FRACTION_BITS);
-    long significand = (estimate & (DOUBLE_UNIT_BIT - 1)) | DOUBLE_UNIT_BIT;
-    int aboveLeast = exponent - leastNormalExponent;
-    int dropped = DOUBLE_FRACTION_BITS - fractionBits;
-    long bits = (long) aboveLeast << fractionBits;
-    if (aboveLeast < 0) {
-      dropped = Math.min(dropped - aboveLeast, Long.SIZE - 2);
-      bits = 0;
-    }
-    long kept = significand >>> dropped;
-    long toMiddle = (1L << (dropped - 1)) - (significand - (kept << dropped));
-    if (Math.abs(toMiddle) > DOUBT) {
-      bits += kept + (toMiddle >>> (Long.SIZE - 1));
-    } else {
-      bits +=
-          kept + exactCarry(number, kept, exponent - DOUBLE_BIAS - DOUBLE_FRACTION_BITS + dropped);
-    }
+    long rebased = estimate - rebase;
+    long raised = rebased + half + DOUBT;
+    // The usual case: a normal value, not near a middle, which adding a half rounds.
+    boolean plain = rebased >= DOUBLE_UNIT_BIT && (raised & (2 * half - 1)) > 2 * DOUBT;
+    long bits =
+        plain ? raised >>> (DOUBLE_FRACTION_BITS - fractionBits) : roundWithCare(number, estimate);
     if (bits >= infinity) {
       throw tooLarge(number);
     }
     return (int) bits | number.signBit() << signPosition;
+  }
+
+  private long roundWithCare(Decimal number, long estimate) {
+    int exponent = (int) (estimate >>> DOUBLE_FRACTION_BITS);
+    long significand = (estimate & (DOUBLE_UNIT_BIT - 1)) | DOUBLE_UNIT_BIT;
+    int aboveLeast = exponent - leastNormalExponent;
+    int dropped =
+        Math.min(DOUBLE_FRACTION_BITS - fractionBits - Math.min(aboveLeast, 0), Long.SIZE - 2);
+    long kept = significand >>> dropped;
+    long toMiddle = (1L << (dropped - 1)) - (significand - (kept << dropped));
+    long carry =
+        Math.abs(toMiddle) > DOUBT
+            ? toMiddle >>> (Long.SIZE - 1)
+            : exactCarry(number, kept, exponent - DOUBLE_BIAS - DOUBLE_FRACTION_BITS + dropped);
+    return ((long) Math.max(aboveLeast, 0) << fractionBits) + kept + carry;
   }
 
   /** 1 if the number rounds up from {@code kept * 2^scale}. */

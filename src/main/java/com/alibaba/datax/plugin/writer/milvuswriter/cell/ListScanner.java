@@ -103,30 +103,24 @@ final class ListScanner {
   }
 
   /** Reads a number, leaving what follows it. */
-  void readNumber() throws DirtyCell {
-    char first = text.chars[at];
+  private void readNumber() throws DirtyCell {
     int begin = at;
-    boolean dressed = first == '"' || first == '\'' || first == 'n';
-    char close = dressed ? undress() : BARE;
-    int stop = number.scan(at);
-    if (stop == at) {
-      throw notANumber(begin);
-    }
-    at = stop;
-    if (dressed) {
-      expect(close);
+    at = number.scan(begin);
+    if (at == begin) {
+      readDressedNumber();
     }
   }
 
-  /** Steps into a quote or a numpy wrapper, and returns the character that must close it. */
-  private char undress() {
-    char first = text.chars[at];
-    if (first == 'n') {
-      at = Numpy.skipWrapper(text, at);
-      return ')';
+  private void readDressedNumber() throws DirtyCell {
+    int begin = at;
+    char first = text.chars[begin];
+    boolean quoted = Quotes.isQuote(first);
+    int inside = quoted ? text.skipSpace(begin + 1) : Numpy.skipWrapper(text, begin);
+    at = number.scan(inside);
+    if (at == inside) {
+      throw notANumber(begin);
     }
-    at = text.skipSpace(at + 1);
-    return first;
+    expect(quoted ? first : ')');
   }
 
   /**
@@ -177,14 +171,22 @@ final class ListScanner {
   /** Steps over the separator after an element. */
   void endElement() throws DirtyCell {
     char[] chars = text.chars;
-    if (chars[at] == separator && separator != SPACE && at < text.end) {
-      at++;
-    } else {
-      findSeparator();
+    int next = at + 1;
+    if (chars[next - 1] == separator
+        && isPrintableAscii(chars[next])
+        && separator != SPACE
+        && next < text.end) {
+      at = next;
+      return;
     }
-    if (CellText.isSpace(chars[at]) && separator != HIVE) {
+    findSeparator();
+    if (separator != HIVE) {
       skipSpace();
     }
+  }
+
+  private static boolean isPrintableAscii(char c) {
+    return (char) (c - '!') <= '~' - '!';
   }
 
   private void findSeparator() throws DirtyCell {

@@ -3,7 +3,7 @@ package com.alibaba.datax.plugin.writer.milvuswriter.delivery;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.alibaba.datax.common.element.Column;
-import com.alibaba.datax.common.element.Record;
+import com.alibaba.datax.plugin.writer.milvuswriter.batch.Row;
 import com.alibaba.datax.plugin.writer.milvuswriter.cell.JsonText;
 import com.google.common.base.Strings;
 import com.google.common.io.BaseEncoding;
@@ -40,13 +40,13 @@ public final class DirtyFile implements AutoCloseable {
   }
 
   /** Writes through, since DataX exits at once when a job fails. */
-  void add(int task, long number, Record record, String field, String reason) {
+  void add(int task, Row row, String field, String reason) {
     if (path.isEmpty()) {
       return;
     }
     List<Object> cells = new ArrayList<>();
-    for (int i = 0; i < record.getColumnNumber(); i++) {
-      Column cell = record.getColumn(i);
+    for (int i = 0; i < row.record.getColumnNumber(); i++) {
+      Column cell = row.record.getColumn(i);
       Object raw = cell == null ? null : cell.getRawData();
       cells.add(
           raw instanceof byte[]
@@ -58,7 +58,7 @@ public final class DirtyFile implements AutoCloseable {
             .raw("{\"task\":")
             .value(task)
             .raw(",\"record\":")
-            .value(number)
+            .value(row.number)
             .raw(",\"field\":")
             .value(Strings.emptyToNull(field))
             .raw(",\"reason\":")

@@ -1,7 +1,7 @@
 package com.alibaba.datax.plugin.writer.milvuswriter.delivery;
 
-import com.alibaba.datax.common.element.Record;
 import com.alibaba.datax.common.plugin.TaskPluginCollector;
+import com.alibaba.datax.plugin.writer.milvuswriter.batch.Row;
 
 /** Reports one task's dirty rows to DataX, the dirty file and the totals. */
 final class Rejects {
@@ -16,10 +16,10 @@ final class Rejects {
   }
 
   /** Both of a task's threads call this. The field is empty if no single one is at fault. */
-  synchronized void add(Record record, long number, String field, String reason) {
+  synchronized void add(Row row, String field, String reason) {
     String message = field.isEmpty() ? reason : "field " + field + ": " + reason;
-    delivery.dirtyFile.add(task, number, record, field, reason);
-    collector.collectDirtyRecord(record, message);
+    delivery.dirtyFile.add(task, row, field, reason);
+    collector.collectDirtyRecord(row.record, message);
     delivery.totals.dirty.increment();
     delivery.totals.firstRejection.updateAndGet(first -> first.isEmpty() ? message : first);
   }

@@ -91,8 +91,7 @@ final class Sender {
 
   private void reject(
       Batch batch, WritePlan plan, int row, MilvusFault refusal, Deque<int[]> pending) {
-    rejects.add(
-        batch.record(row), batch.number(row), "", "Milvus refused the row: " + refusal.reason());
+    rejects.add(batch.row(row), "", "Milvus refused the row: " + refusal.reason());
     plan.reinstateBehind(row);
     if (watch.isHopelessAfterRefusal(pending, delivery.totals.written() > 0)) {
       throw new DeliveryException(
@@ -152,7 +151,7 @@ final class Sender {
   private String describeDoubt(Batch batch, int[] rows) {
     RangeSet<Long> numbers = TreeRangeSet.create();
     Arrays.stream(rows)
-        .mapToLong(batch::number)
+        .mapToLong(row -> batch.row(row).number)
         .forEach(number -> numbers.add(Range.closedOpen(number, number + 1)));
     String ranges =
         numbers.asRanges().size() > LISTED_RANGES

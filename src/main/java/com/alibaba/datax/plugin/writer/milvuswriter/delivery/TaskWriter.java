@@ -1,39 +1,32 @@
 package com.alibaba.datax.plugin.writer.milvuswriter.delivery;
 
-import static java.util.Objects.requireNonNull;
-
 import com.alibaba.datax.common.element.Record;
 import com.alibaba.datax.common.plugin.RecordReceiver;
 import com.alibaba.datax.plugin.writer.milvuswriter.batch.Batch;
-import com.alibaba.datax.plugin.writer.milvuswriter.batch.DirtyRow;
-import com.alibaba.datax.plugin.writer.milvuswriter.batch.RowEncoder;
+import com.alibaba.datax.plugin.writer.milvuswriter.batch.Row;
+import com.alibaba.datax.plugin.writer.milvuswriter.config.JobConfig;
 import com.alibaba.datax.plugin.writer.milvuswriter.schema.RowLayout;
-import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import com.google.common.util.concurrent.Uninterruptibles;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** One task's loop: fills a batch while the one before it is on its way. */
 final class TaskWriter implements AutoCloseable {
   /** This many records of the wrong length, and none of the right one, show a wrong job. */
   private static final int MISMATCH_LIMIT = 100;
 
-  private static final long STOP_WAIT_SECONDS = 5;
+  /** The task's memory is for two batches, and as much again as one for rows in conversion. */
+  private static final int MEMORY_PARTS = 3;
 
   private final Delivery delivery;
   private final Rejects rejects;
-  private final RowEncoder encoder;
+  private final Conversion conversion;
   private final Sender sender;
-  private final ExecutorService senderThread;
+  private final Workers senderThread;
   private Batch filling;
-  private Batch sending;
-  private @Nullable Future<?> inFlight;
+
+  /** Yields the other batch, emptied. */
+  private Future<Batch> inFlight;
+
   private long leasedBytes;
   private long received;
   private boolean sawRightLength;
@@ -41,16 +34,11 @@ final class TaskWriter implements AutoCloseable {
   TaskWriter(Delivery delivery, Rejects rejects) {
     this.delivery = delivery;
     this.rejects = rejects;
-    encoder = new RowEncoder(delivery.layout, delivery.job.writeMode);
     sender = new Sender(delivery, rejects);
-    filling = encoder.newBatch();
-    sending = encoder.newBatch();
-    senderThread =
-        Executors.newSingleThreadExecutor(
-            new ThreadFactoryBuilder()
-                .setNameFormat("milvuswriter-sender-" + rejects.task)
-                .setDaemon(true)
-                .build());
+    senderThread = new Workers("sender-" + rejects.task, 1);
+    filling = new Batch(delivery.layout);
+    inFlight = CompletableFuture.completedFuture(new Batch(delivery.layout));
+    conversion = new Conversion(delivery, rejects, this::fill);
     delivery.budget.join();
   }
 
@@ -58,27 +46,27 @@ final class TaskWriter implements AutoCloseable {
     for (Record record = records.getFromReader();
         record != null;
         record = records.getFromReader()) {
-      received++;
+      Row row = new Row(record, ++received);
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
-      if (inFlight != null && inFlight.isDone()) {
-        awaitInFlight();
+      if (inFlight.isDone()) {
+        // Reports a failed write now, rather than when the next batch is full.
+        Workers.await(inFlight);
       }
       if (leasedBytes == 0 || leasedBytes > delivery.budget.share()) {
         renewLease();
       }
-      if (hasRightLength(record)) {
-        add(record);
+      if (hasRightLength(row)) {
+        add(row);
       }
     }
-    flush();
-    awaitInFlight();
+    finishAll();
   }
 
-  private boolean hasRightLength(Record record) {
+  private boolean hasRightLength(Row row) {
     RowLayout layout = delivery.layout;
-    int cells = record.getColumnNumber();
+    int cells = row.record.getColumnNumber();
     boolean lacksOnlyAutoId = layout.endsWithAutoId && cells == layout.cellCount - 1;
     if (cells == layout.cellCount || (lacksOnlyAutoId && !layout.sendsKey)) {
       sawRightLength = true;
@@ -93,7 +81,7 @@ final class TaskWriter implements AutoCloseable {
                 ? ". With no cell for the autoId key there is no key to upsert by; set writeMode to"
                     + " insert"
                 : "");
-    rejects.add(record, received, "", reason);
+    rejects.add(row, "", reason);
     if (!sawRightLength && received >= MISMATCH_LIMIT && delivery.totals.written() == 0) {
       throw new DeliveryException(
           "None of the first "
@@ -106,57 +94,50 @@ final class TaskWriter implements AutoCloseable {
     return false;
   }
 
-  private void add(Record record) throws InterruptedException {
-    try {
-      encoder.add(record, received, filling);
-    } catch (DirtyRow dirty) {
-      rejects.add(record, received, dirty.field, dirty.reason);
-      return;
+  private void add(Row row) throws InterruptedException {
+    // Half of the part, since the converted values come on top of the records.
+    conversion.add(row, leasedBytes / MEMORY_PARTS / 2);
+    // A full batch goes out now, because the reader may take long over the next record.
+    if (filling.size() + conversion.pendingRows() >= delivery.job.batchSize) {
+      conversion.drain();
     }
-    if (filling.wireBytes() > delivery.job.batchByteSize && filling.size() > 1) {
-      // A row's size is known only once it is encoded, so the one too many is encoded twice.
-      filling.removeLastRow();
-      flush();
-      add(record);
-    } else if (filling.size() >= delivery.job.batchSize || filling.heapBytes() >= leasedBytes / 2) {
-      flush();
+  }
+
+  private void fill(Batch rows) throws InterruptedException {
+    JobConfig job = delivery.job;
+    for (int next = 0; next < rows.size(); ) {
+      next = filling.take(rows, next, job.batchSize, job.batchByteSize, leasedBytes / MEMORY_PARTS);
+      if (next < rows.size() || filling.size() == job.batchSize) {
+        flush();
+      }
     }
   }
 
   private void flush() throws InterruptedException {
-    if (filling.size() == 0) {
-      return;
-    }
-    awaitInFlight();
     Batch full = filling;
-    filling = sending;
-    sending = full;
+    filling = Workers.await(inFlight);
     inFlight =
         senderThread.submit(
             () -> {
               sender.deliver(full);
               full.clear();
+              return full;
             });
   }
 
-  private void awaitInFlight() throws InterruptedException {
-    if (inFlight == null) {
-      return;
+  private void finishAll() throws InterruptedException {
+    conversion.drain();
+    if (filling.size() > 0) {
+      flush();
     }
-    try {
-      inFlight.get();
-      inFlight = null;
-    } catch (ExecutionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw new IllegalStateException(e);
-    }
+    Workers.await(inFlight);
   }
 
   private void renewLease() throws InterruptedException {
-    flush();
-    awaitInFlight();
-    filling = encoder.newBatch();
-    sending = encoder.newBatch();
+    finishAll();
+    // Clearing an empty batch lets go of its buffers.
+    filling.clear();
+    Workers.await(inFlight).clear();
     delivery.budget.release(leasedBytes);
     leasedBytes = 0;
     leasedBytes = delivery.budget.lease();
@@ -164,12 +145,8 @@ final class TaskWriter implements AutoCloseable {
 
   @Override
   public void close() {
-    senderThread.shutdownNow();
-    if (!Uninterruptibles.awaitTerminationUninterruptibly(
-        senderThread, STOP_WAIT_SECONDS, TimeUnit.SECONDS)) {
-      LoggerFactory.getLogger(TaskWriter.class)
-          .warn("The sender of task {} has not stopped yet", rejects.task);
-    }
+    senderThread.close();
+    conversion.close();
     delivery.totals.received.add(received);
     delivery.budget.leave();
     delivery.budget.release(leasedBytes);

@@ -25,10 +25,10 @@ import org.junit.jupiter.api.Test;
 class RequestsTest {
   private static UpsertRequest ours(Prepared job, Record... records) throws Exception {
     RowEncoder encoder = new RowEncoder(job.layout(), job.config().writeMode);
-    Batch batch = encoder.newBatch();
+    Batch batch = new Batch(job.layout());
     for (Record record : records) {
       try {
-        encoder.add(record, 0, batch);
+        encoder.add(new Row(record, 0), batch);
       } catch (DirtyRow dirty) {
         assertThat(dirty.reason).contains("broken");
       }
