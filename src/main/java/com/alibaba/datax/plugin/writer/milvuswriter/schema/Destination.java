@@ -13,6 +13,7 @@ import com.google.common.collect.ImmutableMap;
 import io.milvus.grpc.CollectionSchema;
 import io.milvus.grpc.DescribeCollectionResponse;
 import io.milvus.grpc.FieldSchema;
+import io.milvus.grpc.LoadState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -225,7 +226,11 @@ public final class Destination {
     boolean load = job.load || (swap != null && swap.isPreviousLoaded());
     if (load || swap != null || !namedIndexes.isEmpty()) {
       Readiness readiness = new Readiness(admin, name());
-      readiness.flush();
+      // A flush on each run of an incremental job would litter a live collection with tiny
+      // segments.
+      if (blueprint != null || admin.loadState(name(), "") != LoadState.LoadStateLoaded) {
+        readiness.flush();
+      }
       startIndexes(load);
       readiness.awaitIndexes();
       if (load) {

@@ -12,13 +12,15 @@ import com.alibaba.datax.plugin.writer.milvuswriter.testing.RealMilvus;
 import com.alibaba.datax.plugin.writer.milvuswriter.testing.Run;
 import com.alibaba.datax.plugin.writer.milvuswriter.testing.Scratch;
 import com.google.gson.JsonElement;
+import io.milvus.v2.service.vector.request.data.FloatVec;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.opentest4j.TestAbortedException;
 
 /** Times {@code datax.py} with this plugin and the stock one. See doc/performance.md. */
 public final class Benchmark {
@@ -78,27 +80,38 @@ public final class Benchmark {
           && !List.of(options.get("only").split(",")).contains(workload.name())) {
         continue;
       }
-      if (workload.name().equals(Workloads.REAL_SERVER) && !RealMilvus.isAllowed()) {
-        System.out.println("| " + workload.name() + " | skipped: no network namespace |");
-        continue;
+      String figures;
+      try {
+        figures = compare(workload);
+      } catch (TestAbortedException lacking) {
+        figures = lacking.getMessage() + " |";
       }
-      Measurement mine = measure(ours, workload, number("runs", 3));
-      String comparison = " | | | |";
-      if (workload.withStock() && number("stockRuns", 1) > 0) {
-        Measurement theirs = measure(stock, workload, number("stockRuns", 1));
-        comparison = " %s | %.1fx |".formatted(theirs, theirs.seconds() / mine.seconds());
-      }
-      System.out.printf(
-          "| %s | %,d | %s |%s%n", workload.name(), workload.rows(), mine, comparison);
+      System.out.printf("| %s | %,d | %s%n", workload.name(), workload.rows(), figures);
     }
   }
 
-  private Measurement measure(Host host, Workload workload, int runs) {
-    boolean real = workload.name().equals(Workloads.REAL_SERVER);
-    return Measurement.median(
-        Stream.generate(() -> real ? intoMilvus(host, workload) : intoNothing(host, workload))
-            .limit(runs)
-            .toList());
+  /** The two plugins take turns, so that a slow spell of the machine hits both. */
+  private String compare(Workload workload) {
+    List<Measurement> mine = new ArrayList<>();
+    List<Measurement> theirs = new ArrayList<>();
+    for (int run = 0; run < number("runs", 3); run++) {
+      mine.add(measure(ours, workload));
+      if (workload.withStock() && run < number("stockRuns", 1)) {
+        theirs.add(measure(stock, workload));
+      }
+    }
+    Measurement median = Measurement.median(mine);
+    if (theirs.isEmpty()) {
+      return median + " | | | | |";
+    }
+    Measurement baseline = Measurement.median(theirs);
+    return "%s | %s | %.1fx |".formatted(median, baseline, baseline.seconds() / median.seconds());
+  }
+
+  private Measurement measure(Host host, Workload workload) {
+    return workload.name().equals(Workloads.REAL_SERVER)
+        ? intoMilvus(host, workload)
+        : intoNothing(host, workload);
   }
 
   private Measurement intoNothing(Host host, Workload workload) {
@@ -142,12 +155,7 @@ public final class Benchmark {
               .stream()
               .map(JsonElement::getAsFloat)
               .toList();
-      assertThat(
-              milvus.search(
-                  job.collection(),
-                  "v",
-                  new io.milvus.v2.service.vector.request.data.FloatVec(target),
-                  10))
+      assertThat(milvus.search(job.collection(), "v", new FloatVec(target), 10))
           .hasSize(10)
           .allMatch(key -> (Long) key % Workload.DISTINCT_ROWS == 0);
       milvus.sdk.close();

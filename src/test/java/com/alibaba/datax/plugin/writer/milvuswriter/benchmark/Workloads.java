@@ -32,7 +32,11 @@ final class Workloads {
 
   static List<Workload> all() {
     Workload plain = embeddings("plain", random -> vector(random, DIMENSION));
-    return Stream.of(againstStock(plain).map(Workload::againstStock), dialects(), features(plain))
+    return Stream.of(
+            againstStock(plain).map(Workload::againstStock),
+            dialects(),
+            features(plain),
+            RealReaders.beside(plain))
         .flatMap(group -> group)
         .toList();
   }
