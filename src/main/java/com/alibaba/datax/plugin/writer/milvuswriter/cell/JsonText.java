@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds JSON text from parts that are valid already, and from values. */
 public final class JsonText {
+  private static final Escaper ESCAPER = escaper();
+
   private final StringBuilder json = new StringBuilder();
 
   public JsonText raw(String part) {
@@ -45,8 +47,6 @@ public final class JsonText {
   public String toString() {
     return json.toString();
   }
-
-  private static final Escaper ESCAPER = escaper();
 
   private static Escaper escaper() {
     Escapers.Builder escapes = Escapers.builder().addEscape('"', "\\\"").addEscape('\\', "\\\\");

@@ -139,9 +139,12 @@ final class Section {
     return choice == null ? unset : choice;
   }
 
-  /** A list; a single value counts as a list of one. */
+  /** A list, which may be quoted as a whole. A single value counts as a list of one. */
   List<?> list(String key) {
     Object value = values.get(key);
+    if (value instanceof String && JSON.isValidArray((String) value)) {
+      return JSON.parseArray(((String) value).toCharArray());
+    }
     if (value instanceof List) {
       return (List<?>) value;
     }

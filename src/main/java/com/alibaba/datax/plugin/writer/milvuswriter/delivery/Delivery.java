@@ -15,7 +15,7 @@ import com.alibaba.datax.plugin.writer.milvuswriter.schema.RowLayout;
 /** What all tasks of a job share to get rows into Milvus. */
 public final class Delivery {
   /** The rest is for DataX's queues, the reader and the garbage collector. */
-  private static final int HEAP_DIVISOR = 4;
+  private static final int HEAP_DIVISOR = 6;
 
   public final Totals totals;
 

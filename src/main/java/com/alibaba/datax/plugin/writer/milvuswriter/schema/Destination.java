@@ -98,11 +98,10 @@ public final class Destination {
               + found.getSchema().getName()
               + ", which recreate does not drop; use swap or truncate");
     }
-    boolean copies =
-        found != null && job.schemaMode == SchemaMode.SWAP && !SchemaBuilder.isDefinedBy(job);
-    return found != null && copies
-        ? Blueprint.copyOf(found, job)
-        : Blueprint.of(job, server, findings);
+    if (found != null && job.schemaMode == SchemaMode.SWAP && !SchemaBuilder.isDefinedBy(job)) {
+      return Blueprint.copyOf(found, job);
+    }
+    return Blueprint.of(job, server, findings);
   }
 
   private void throwIfMismatched(Findings findings) {

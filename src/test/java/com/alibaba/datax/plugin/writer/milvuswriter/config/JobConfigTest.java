@@ -142,6 +142,13 @@ class JobConfigTest {
   }
 
   @Test
+  void theColumnListMayBeQuotedAsAWhole() {
+    assertThat(parse("column:'[{\"name\":\"a\"},\"b\"]'").columns)
+        .extracting(column -> column.name)
+        .containsExactly("a", "b");
+  }
+
+  @Test
   void aKeyFarFromEveryLongOneOnlyWarns() {
     parse("comment:hello,lod:true");
     assertThat(findings.warnings())
