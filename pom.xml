@@ -139,7 +139,7 @@
       <version>2.0.5</version>
       <scope>test</scope>
     </dependency>
-    <!-- The SDK needs it to query and search, which only the tests do. -->
+    <!-- The SDK needs it to query, search and list collections, which only the tests use it for. -->
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-collections4</artifactId>

@@ -26,6 +26,8 @@ import io.milvus.grpc.MilvusServiceGrpc.MilvusServiceBlockingStub;
 import io.milvus.grpc.MutationResult;
 import io.milvus.grpc.QueryRequest;
 import io.milvus.grpc.QueryResults;
+import io.milvus.grpc.ShowCollectionsRequest;
+import io.milvus.grpc.ShowCollectionsResponse;
 import io.milvus.grpc.Status;
 import io.milvus.grpc.TruncateCollectionRequest;
 import io.milvus.grpc.TruncateCollectionResponse;
@@ -85,8 +87,13 @@ public final class Admin {
         () -> client.hasCollection(HasCollectionReq.builder().collectionName(name).build()));
   }
 
+  /** The SDK's client would need commons-collections4, which the plugin leaves out. */
   public List<String> listCollections() {
-    return ask("list collections", () -> client.listCollections().getCollectionNames());
+    return ask(
+            "list collections",
+            () -> stub.showCollections(ShowCollectionsRequest.getDefaultInstance()),
+            ShowCollectionsResponse::getStatus)
+        .getCollectionNamesList();
   }
 
   public DescribeCollectionResponse describe(String name) {

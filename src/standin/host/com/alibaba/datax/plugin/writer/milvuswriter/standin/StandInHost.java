@@ -28,7 +28,7 @@ public final class StandInHost {
     try {
       run(JSON.parseObject(Files.readString(Path.of(args[0]))).getJSONObject("job"));
       System.exit(0);
-    } catch (Exception e) {
+    } catch (Exception | Error e) {
       LOG.error("The job failed", e);
       System.exit(1);
     }
