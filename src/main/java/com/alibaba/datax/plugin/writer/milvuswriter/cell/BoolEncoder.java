@@ -2,6 +2,7 @@ package com.alibaba.datax.plugin.writer.milvuswriter.cell;
 
 import com.alibaba.datax.common.element.Column;
 import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Bool. */
 final class BoolEncoder extends ElementEncoder {
@@ -38,17 +39,27 @@ final class BoolEncoder extends ElementEncoder {
   }
 
   private static int parse(CellText word) throws DirtyCell {
+    Boolean value = truthOf(word);
+    if (value == null) {
+      throw new DirtyCell(
+          word.excerpt(word.start) + " is none of true/false, t/f, 1/0, yes/no, y/n");
+    }
+    return value ? 1 : 0;
+  }
+
+  /** Null if the trimmed word spells neither value. */
+  static @Nullable Boolean truthOf(CellText word) {
     for (int i = 0; i < TRUE_WORDS.length; i++) {
       if (word.isIgnoringCase(TRUE_WORDS[i])) {
-        return 1;
+        return true;
       }
       if (word.isIgnoringCase(FALSE_WORDS[i])) {
-        return 0;
+        return false;
       }
     }
     if (word.is(Numpy.TRUE) || word.is(Numpy.FALSE)) {
-      return word.is(Numpy.TRUE) ? 1 : 0;
+      return word.is(Numpy.TRUE);
     }
-    throw new DirtyCell(word.excerpt(word.start) + " is none of true/false, t/f, 1/0, yes/no, y/n");
+    return null;
   }
 }

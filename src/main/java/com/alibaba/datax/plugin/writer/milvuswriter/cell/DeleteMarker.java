@@ -11,12 +11,18 @@ public final class DeleteMarker {
   private final Workspace work;
   private final Set<String> values = new HashSet<>();
 
+  /** A listed true or false also matches t, y and so on. A listed letter may be a code instead. */
+  private final Set<Boolean> booleans = new HashSet<>();
+
   public DeleteMarker(List<String> deleteWhen, Workspace work) {
     this.work = work;
     for (String value : deleteWhen) {
       try {
         work.text.load(value);
         values.add(meaning());
+        if (isBoolean(work.text)) {
+          booleans.add(work.text.isIgnoringCase("true"));
+        }
       } catch (DirtyCell notANumber) {
         values.add(value);
       }
@@ -33,7 +39,7 @@ public final class DeleteMarker {
       return values.contains(String.valueOf(((byte[]) raw)[0]));
     }
     work.text.load(cell);
-    return values.contains(meaning());
+    return values.contains(meaning()) || booleans.contains(BoolEncoder.truthOf(work.text));
   }
 
   /** Readers give one flag as true, True, 1 or 1.0, so those are the same. Other text is exact. */
@@ -43,11 +49,15 @@ public final class DeleteMarker {
     if (text.spellsNull()) {
       return "";
     }
-    if (text.isIgnoringCase("true") || text.isIgnoringCase("false")) {
+    if (isBoolean(text)) {
       return text.isIgnoringCase("true") ? "1" : "0";
     }
     return work.number.scanAll()
         ? work.number.toBigDecimal().stripTrailingZeros().toString()
         : text.toString();
+  }
+
+  private static boolean isBoolean(CellText text) {
+    return text.isIgnoringCase("true") || text.isIgnoringCase("false");
   }
 }

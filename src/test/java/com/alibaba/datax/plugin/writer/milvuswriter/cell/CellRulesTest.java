@@ -132,6 +132,8 @@ class CellRulesTest {
           {"BOOL", "true"},
           {"LONG", "1"},
           {"STRING", "True"},
+          {"STRING", "t"},
+          {"STRING", "Y "},
           {"DOUBLE", "1.0"},
           {"BYTES", "01"},
           {"STRING", " D"},
@@ -140,6 +142,16 @@ class CellRulesTest {
       assertThat(marker.matches(Cells.of(cell[0], cell[1]))).as(Arrays.toString(cell)).isTrue();
     }
     for (String text : List.of("0", "false", "10", "d", "DD")) {
+      assertThat(marker.matches(new StringColumn(text))).as(text).isFalse();
+    }
+  }
+
+  @Test
+  void aListedLetterIsACodeAndNotABoolean() throws DirtyCell {
+    DeleteMarker marker = new DeleteMarker(List.of("t"), new Workspace());
+
+    assertThat(marker.matches(new StringColumn("t"))).isTrue();
+    for (String text : List.of("T", "y", "true", "1")) {
       assertThat(marker.matches(new StringColumn(text))).as(text).isFalse();
     }
   }
